@@ -1,0 +1,28 @@
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Qhull REQUIRED)
+find_package(assimp REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(CLI11 REQUIRED)
+
+riprap_layer(core LINKS TBB::tbb)
+target_link_libraries(riprap_core PUBLIC fmt::fmt)
+target_compile_definitions(riprap_core PUBLIC RIPRAP_VERSION="${PROJECT_VERSION}")
+
+riprap_layer(geometry USES core LINKS Eigen3::Eigen Qhull::qhull_r)
+
+riprap_layer(collision USES core geometry)
+
+riprap_layer(dynamics USES core geometry collision)
+
+riprap_layer(lab USES core geometry collision dynamics)
+
+riprap_layer(io USES core geometry
+             LINKS assimp::assimp tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json HDF5::HDF5)
+
+riprap_layer(run USES core geometry collision dynamics lab io LINKS nlohmann_json::nlohmann_json)
+
+riprap_layer(cli USES core geometry dynamics lab io run LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)

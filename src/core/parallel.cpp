@@ -1,0 +1,24 @@
+#include "core/parallel.hpp"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+namespace riprap {
+
+void with_threads(int threads, const std::function<void()>& work) {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(threads));
+  tbb::task_arena(threads).execute(work);
+}
+
+int thread_count() { return tbb::this_task_arena::max_concurrency(); }
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+  if (count < 2 || thread_count() == 1) {
+    for (std::size_t i = 0; i < count; ++i) body(i);
+  } else {
+    tbb::parallel_for(std::size_t{0}, count, body);
+  }
+}
+
+}  // namespace riprap

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <variant>
+#include <vector>
+
+#include "core/vector.hpp"
+
+namespace riprap {
+
+// Shapes as a case describes them, in SI. In a specimen the grading sets the size.
+
+struct SphereSpec {
+  double radius = 0;
+};
+
+struct PlaneSpec {
+  Vec3 normal{0, 0, 1};  // of unit length, out of the solid side
+};
+
+struct MeshSpec {
+  std::vector<std::filesystem::path> files;  // patterns expanded, sorted; one file for a body
+  double unit = 1;                           // metres in one of the file's units
+  double scale = 1;
+  int up = 2;  // the file's axis that becomes z
+};
+
+struct IrregularSpec {
+  double elongation = 0.76;  // middle axis over long axis
+  double flatness = 0.74;    // short axis over middle axis
+  double convexity = 0.88;   // volume over the hull's volume
+  int variants = 32;         // how many different shapes a specimen draws from
+  double size = 0;           // of a body: the diameter of the sphere of equal volume
+};
+
+using ShapeSpec = std::variant<SphereSpec, PlaneSpec, MeshSpec, IrregularSpec>;
+
+}  // namespace riprap

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/rotation.hpp"
+#include "geometry/mesh.hpp"
+
+namespace riprap {
+
+// What a picture of one moment needs, in SI.
+
+// A point x of the body's shape lies at position + rotate(orientation, scale * x).
+struct FrameBody {
+  std::int64_t id = 0;
+  std::int32_t shape = 0;  // index into the run's shapes
+  bool grain = true;       // of the specimen, as opposed to a named body
+  double scale = 1;
+  Vec3 position;
+  Quat orientation;
+  Vec3 velocity;
+  Vec3 spin;
+};
+
+// A touching pair, drawn from one centre to the other, or to the point of contact where the other is a wall.
+struct FrameContact {
+  Vec3 from;
+  Vec3 to;
+  double normal_force = 0;
+  double shear_force = 0;
+};
+
+struct Frame {
+  double time = 0;
+  std::vector<FrameBody> bodies;
+  std::vector<FrameContact> contacts;
+  TriangleMesh walls;  // planes and the apparatus, cut to the size of the scene
+};
+
+}  // namespace riprap

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "geometry/shape_spec.hpp"
+
+namespace riprap {
+
+// A laboratory test as a case describes it, in SI.
+
+// Log-linear by mass between its points. Neither list falls; a size given twice is a share of grains of that size.
+struct Grading {
+  std::vector<double> sizes;
+  std::vector<double> passing;  // from 0 to 1
+  bool by_sieve = false;        // sizes are sieve sizes, not diameters of equal volume
+};
+
+enum class SpecimenState : std::uint8_t { dense, loose };
+
+struct PackingSpec {
+  std::filesystem::path file;
+  double unit = 1;  // metres in one of the file's units
+};
+
+struct SpecimenSpec {
+  int material = 0;
+  std::optional<PackingSpec> packing;  // ready spheres, in place of shape, grading, count and state
+  ShapeSpec shape;
+  Grading grading;
+  std::optional<std::int64_t> count;  // absent when it follows from the apparatus's size
+  SpecimenState state = SpecimenState::dense;
+  bool rotation = true;
+};
+
+struct ApparatusSpec {
+  std::optional<Vec3> size;
+  double wall_friction = 0;
+};
+
+// Exactly one is set.
+struct RateSpec {
+  std::optional<double> inertial_number;
+  std::optional<double> strain_rate;
+  std::optional<double> speed;
+};
+
+// Ends a stage early, once a column of the history is above or below a value.
+struct UntilSpec {
+  std::string column;
+  std::optional<double> above;
+  std::optional<double> below;
+};
+
+struct ConsolidateSpec {
+  double stress = 0;
+};
+
+struct TriaxialSpec {
+  double strain = 0;
+};
+
+struct StageSpec {
+  std::string name;
+  std::variant<ConsolidateSpec, TriaxialSpec> kind;
+  RateSpec rate;
+  std::optional<UntilSpec> until;
+};
+
+}  // namespace riprap

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/rotation.hpp"
+#include "dynamics/material.hpp"
+#include "geometry/shape_spec.hpp"
+#include "lab/specs.hpp"
+
+namespace riprap {
+
+struct BodySpec {
+  std::string name;
+  std::optional<ShapeSpec> shape;  // a body without one touches nothing
+  int material = -1;               // -1 only without a shape
+  std::optional<double> mass;      // in place of what shape and density give
+  std::optional<Vec3> inertia;     // principal, along the body's axes
+  Vec3 position;                   // of the shape's origin
+  Quat orientation;
+  Vec3 velocity;
+  Vec3 spin;
+  Motion motion = Motion::free;
+};
+
+struct RunSpec {
+  double duration = 0;  // of a scene
+  std::optional<double> step;
+  double drag = 0;
+};
+
+struct OutputSpec {
+  std::optional<double> history_every;
+  int frames = 20;                   // over the whole run
+  std::optional<double> frame_rate;  // in place of `frames`
+};
+
+// One run, read and checked, in SI.
+struct Case {
+  std::string title;
+  std::uint64_t seed = 1;
+  Vec3 gravity;
+  std::vector<Material> materials;
+  ContactSettings contact;
+  std::optional<SpecimenSpec> specimen;
+  std::optional<ApparatusSpec> apparatus;  // present exactly when there are stages
+  std::vector<StageSpec> stages;           // the first one consolidates
+  std::vector<BodySpec> bodies;
+  RunSpec run;
+  OutputSpec output;
+
+  std::string resolved;            // as TOML, with every default written out
+  std::string preparation_key;     // equal for cases that prepare the same specimen
+  std::vector<std::string> notes;  // what the user should know about how the case was read
+};
+
+}  // namespace riprap

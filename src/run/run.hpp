@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "run/case.hpp"
+
+namespace riprap {
+
+struct Progress {
+  std::string stage;
+  double fraction = 0;           // of the stage, roughly
+  double time = 0;               // simulated
+  std::optional<double> strain;  // axial; laboratory tests only
+  std::optional<double> stress;  // axial
+  double grain_steps_per_second = 0;
+  std::optional<double> seconds_left;  // in this stage
+};
+
+struct RunHooks {
+  std::function<void(const Progress&)> progress;    // called some times a second; may be empty
+  std::function<void(const std::string&)> message;  // a note or a warning, as it arises; may be empty
+  const std::atomic<bool>* interrupt = nullptr;     // set it to stop the run
+};
+
+enum class Status : std::uint8_t { ok, suspect, failed, interrupted };
+
+struct Outcome {
+  Status status = Status::ok;
+  std::vector<std::string> warnings;  // the first is the cause of a failure
+  std::vector<std::string> headline;  // the main results, a line each
+};
+
+// What a run would take. Steps and memory are estimates.
+struct Estimate {
+  std::int64_t grains = 0;
+  std::int64_t bodies = 0;
+  double step = 0;
+  double steps = 0;
+  double bytes = 0;
+  std::vector<std::string> warnings;
+};
+
+// Runs cases one after another, and keeps the shapes and the prepared specimen that the next one can use.
+class Runner {
+ public:
+  Runner();
+  ~Runner();
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+
+  // Reads every file that the case names. Throws InputError for whatever `run` would refuse; writes nothing.
+  Estimate check(const Case& spec);
+
+  // Writes case.toml, history.csv, frames/ and summary.json into an existing folder. A failure is an outcome.
+  Outcome run(const Case& spec, const std::filesystem::path& folder, const RunHooks& hooks);
+
+ private:
+  struct Kept;
+  std::unique_ptr<Kept> kept_;
+};
+
+}  // namespace riprap

@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+
+# One program a layer, so that a change rebuilds little.
+foreach(layer core geometry collision dynamics lab io run)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  if(sources)
+    add_executable(test_${layer} ${sources})
+    target_include_directories(test_${layer} PRIVATE .)
+    target_compile_definitions(test_${layer} PRIVATE RIPRAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(test_${layer} PRIVATE riprap_${layer} riprap_io GTest::gmock GTest::gtest_main)
+    gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST)
+  endif()
+endforeach()
