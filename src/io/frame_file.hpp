@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "geometry/mesh.hpp"
+#include "io/frame.hpp"
+
+namespace riprap {
+
+// Writes frames as VTKHDF, one file each, with the shapes stored once beside them and an index that ParaView opens as
+// a series. Every file is renamed into place, so a kill spoils nothing. A failure to write is a RunError.
+class FrameWriter {
+ public:
+  // Makes the folder if it is missing. FrameBody::shape is an index into `shapes`.
+  FrameWriter(const std::filesystem::path& folder, const std::vector<TriangleMesh>& shapes);
+
+  void write(const Frame& frame);
+
+ private:
+  std::filesystem::path folder_;
+  std::vector<double> times_;
+};
+
+}  // namespace riprap
