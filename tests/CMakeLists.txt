@@ -11,3 +11,6 @@ foreach(layer core geometry collision dynamics lab io run)
     gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST)
   endif()
 endforeach()
+
+add_executable(write_sample_frames tools/write_sample_frames.cpp)
+target_link_libraries(write_sample_frames PRIVATE riprap_io)

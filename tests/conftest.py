@@ -7,15 +7,15 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ.get("RIPRAP_PROGRAM", ROOT / "build" / "riprap")).resolve()
 
 
 @pytest.fixture(scope="session")
 def program():
     """The path of the program under test."""
-    path = Path(os.environ.get("RIPRAP_PROGRAM", ROOT / "build" / "riprap")).resolve()
-    if not path.is_file():
-        pytest.fail(f"{path} is not built: run make")
-    return path
+    if not PROGRAM.is_file():
+        pytest.fail(f"{PROGRAM} is not built: run make")
+    return PROGRAM
 
 
 @pytest.fixture(scope="session")
@@ -34,4 +34,18 @@ def shared():
     folder = Path(os.environ.get("RIPRAP_SHARED", ROOT.parent / "shared")).resolve()
     if not (folder / "cases").is_dir():
         pytest.skip(f"no reference data in {folder}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def frame_tool():
+    """The program of tools/write_sample_frames.cpp."""
+    return PROGRAM.with_name("write_sample_frames")
+
+
+@pytest.fixture(scope="session")
+def sample_frames(frame_tool, tmp_path_factory):
+    """A folder of three small frames with known values."""
+    folder = tmp_path_factory.mktemp("sample") / "frames"
+    subprocess.run([frame_tool, folder], check=True)
     return folder

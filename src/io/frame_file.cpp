@@ -1,0 +1,228 @@
+#include "io/frame_file.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <iterator>
+#include <numeric>
+#include <string>
+#include <system_error>
+
+#include "core/error.hpp"
+#include "io/hdf5_file.hpp"
+#include "io/text_file.hpp"
+
+// A frame is one PolyData: a vertex a body, a line a contact and triangles for the walls. Arrays are made and written
+// one at a time, so that a frame of a million grains needs little memory of its own.
+
+namespace riprap {
+namespace {
+
+using Counts = std::vector<std::int64_t>;
+using Indices = std::vector<std::int32_t>;
+
+// The values of the cell array `part`.
+enum class Part : std::uint8_t { grain, body, contact, wall };
+
+std::string frame_name(std::size_t number) { return fmt::format("frame_{:06}.vtkhdf", number); }
+
+void append(std::vector<double>& coordinates, const Vec3& point) {
+  coordinates.insert(coordinates.end(), {point.x, point.y, point.z});
+}
+
+// Finds a body by its exact position, so that a contact's line shares the bodies' points instead of adding two.
+class BodyFinder {
+ public:
+  explicit BodyFinder(const std::vector<FrameBody>& bodies)
+      : bodies_(bodies), slots_(std::bit_ceil(2 * bodies.size() + 1), -1) {
+    for (std::size_t body = 0; body < bodies.size(); ++body) {
+      slots_[slot_of(bodies[body].position)] = static_cast<std::int32_t>(body);
+    }
+  }
+
+  // The body's index, or -1.
+  std::int32_t at(const Vec3& position) const { return slots_[slot_of(position)]; }
+
+ private:
+  std::size_t slot_of(const Vec3& position) const {
+    std::uint64_t hash = 0;
+    for (const double coordinate : {position.x, position.y, position.z}) {
+      hash ^= std::bit_cast<std::uint64_t>(coordinate);
+      hash = (hash ^ (hash >> 32U)) * 0x9E3779B97F4A7C15U;
+    }
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t slot = (hash >> 32U) & mask;
+    while (slots_[slot] >= 0 && bodies_[slots_[slot]].position != position) slot = (slot + 1) & mask;
+    return slot;
+  }
+
+  const std::vector<FrameBody>& bodies_;
+  Indices slots_;
+};
+
+void start_poly_data(Hdf5File& file) {
+  file.add_group("VTKHDF");
+  file.add_attribute("VTKHDF", "Version", Counts{2, 0});
+  file.add_attribute("VTKHDF", "Type", "PolyData");
+}
+
+// Cells of one kind, with `corners` points each. `cells` has their number in each partition.
+void write_cells(Hdf5File& file, const std::string& kind, int corners, const Counts& cells,
+                 const Indices& connectivity) {
+  Counts ids;
+  Indices offsets;
+  offsets.reserve(connectivity.size() / corners + cells.size());
+  for (const std::int64_t count : cells) {
+    ids.push_back(count * corners);
+    for (std::int32_t cell = 0; cell <= count; ++cell) offsets.push_back(cell * corners);
+  }
+  const std::string group = "VTKHDF/" + kind;
+  file.add_array(group + "/NumberOfCells", cells);
+  file.add_array(group + "/NumberOfConnectivityIds", ids);
+  file.add_array(group + "/Offsets", offsets);
+  file.add_array(group + "/Connectivity", connectivity);
+}
+
+// One partition a shape, which is the form that VTK's glyph mapper takes as a table of glyphs.
+void write_shapes(const std::filesystem::path& path, const std::vector<TriangleMesh>& shapes) {
+  std::vector<double> coordinates;
+  Indices corners;
+  Counts points;
+  Counts triangles;
+  for (const TriangleMesh& shape : shapes) {
+    for (const Vec3& vertex : shape.vertices) append(coordinates, vertex);
+    for (const auto& triangle : shape.triangles) corners.insert(corners.end(), triangle.begin(), triangle.end());
+    points.push_back(std::ssize(shape.vertices));
+    triangles.push_back(std::ssize(shape.triangles));
+  }
+  Hdf5File file(path);
+  start_poly_data(file);
+  file.add_array("VTKHDF/NumberOfPoints", points);
+  file.add_array("VTKHDF/Points", coordinates, 3);
+  write_cells(file, "Polygons", 3, triangles, corners);
+  for (const char* kind : {"Vertices", "Lines", "Strips"}) write_cells(file, kind, 1, Counts(shapes.size()), {});
+  file.commit();
+}
+
+// The points are the bodies, then the ends of contacts that are not at a body, then the walls' corners.
+// Returns their number.
+std::size_t write_geometry(Hdf5File& file, const Frame& frame) {
+  std::vector<double> coordinates;
+  coordinates.reserve(4 * frame.bodies.size());
+  for (const FrameBody& body : frame.bodies) append(coordinates, body.position);
+  const auto points = [&] { return static_cast<std::int32_t>(coordinates.size() / 3); };
+
+  Indices indices(frame.bodies.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  write_cells(file, "Vertices", 1, {std::ssize(frame.bodies)}, indices);
+
+  indices.clear();
+  indices.reserve(2 * frame.contacts.size());
+  const BodyFinder finder(frame.bodies);
+  for (const FrameContact& contact : frame.contacts) {
+    for (const Vec3& end : {contact.from, contact.to}) {
+      const std::int32_t body = finder.at(end);
+      indices.push_back(body >= 0 ? body : points());
+      if (body < 0) append(coordinates, end);
+    }
+  }
+  write_cells(file, "Lines", 2, {std::ssize(frame.contacts)}, indices);
+
+  indices.clear();
+  for (const auto& triangle : frame.walls.triangles) {
+    for (const std::int32_t corner : triangle) indices.push_back(points() + corner);
+  }
+  for (const Vec3& vertex : frame.walls.vertices) append(coordinates, vertex);
+  write_cells(file, "Polygons", 3, {std::ssize(frame.walls.triangles)}, indices);
+  write_cells(file, "Strips", 1, {0}, {});
+
+  file.add_array("VTKHDF/NumberOfPoints", Counts{points()});
+  file.add_array("VTKHDF/Points", coordinates, 3);
+  return coordinates.size() / 3;
+}
+
+// `row` gives a body's values as an array. The points that are not bodies get `filler`.
+template <class T, class Row>
+void write_body_array(Hdf5File& file, const std::string& name, const Frame& frame, std::size_t points, T filler,
+                      Row row) {
+  const std::size_t columns = row(FrameBody{}).size();
+  std::vector<T> values(points * columns, filler);
+  std::size_t next = 0;
+  for (const FrameBody& body : frame.bodies) {
+    for (const auto value : row(body)) values[next++] = static_cast<T>(value);
+  }
+  file.add_array("VTKHDF/PointData/" + name, values, columns);
+}
+
+void write_point_data(Hdf5File& file, const Frame& frame, std::size_t points) {
+  const auto write = [&](const char* name, auto filler, auto row) {
+    write_body_array(file, name, frame, points, filler, row);
+  };
+  write("id", std::int64_t{-1}, [](const FrameBody& body) { return std::array{body.id}; });
+  write("shape", std::int32_t{0}, [](const FrameBody& body) { return std::array{body.shape}; });
+  write("scale", 0.0F, [](const FrameBody& body) { return std::array{body.scale}; });
+  write("orientation", 0.0F, [](const FrameBody& body) {
+    const Quat& q = body.orientation;
+    return std::array{q.w, q.v.x, q.v.y, q.v.z};
+  });
+  write("velocity", 0.0F,
+        [](const FrameBody& body) { return std::array{body.velocity.x, body.velocity.y, body.velocity.z}; });
+  write("spin", 0.0F, [](const FrameBody& body) { return std::array{body.spin.x, body.spin.y, body.spin.z}; });
+}
+
+// VTK numbers the cells as vertices, then lines, then triangles.
+void write_cell_data(Hdf5File& file, const Frame& frame) {
+  const std::size_t cells = frame.bodies.size() + frame.contacts.size() + frame.walls.triangles.size();
+  std::vector<std::uint8_t> parts;
+  parts.reserve(cells);
+  for (const FrameBody& body : frame.bodies) {
+    parts.push_back(static_cast<std::uint8_t>(body.grain ? Part::grain : Part::body));
+  }
+  parts.insert(parts.end(), frame.contacts.size(), static_cast<std::uint8_t>(Part::contact));
+  parts.resize(cells, static_cast<std::uint8_t>(Part::wall));
+  file.add_array("VTKHDF/CellData/part", parts);
+
+  std::vector<float> forces(cells);
+  const auto write = [&](const std::string& name, double FrameContact::* force) {
+    std::size_t cell = frame.bodies.size();
+    for (const FrameContact& contact : frame.contacts) forces[cell++] = static_cast<float>(contact.*force);
+    file.add_array("VTKHDF/CellData/" + name, forces);
+  };
+  write("normal_force", &FrameContact::normal_force);
+  write("shear_force", &FrameContact::shear_force);
+}
+
+// ParaView's index of a file series, which gives each frame its time.
+std::string series_index(const std::vector<double>& times) {
+  std::string text = "{\n  \"file-series-version\": \"1.0\",\n  \"files\": [\n";
+  for (std::size_t number = 0; number < times.size(); ++number) {
+    fmt::format_to(std::back_inserter(text), "    {{\"name\": \"{}\", \"time\": {}}}{}\n", frame_name(number),
+                   times[number], number + 1 < times.size() ? "," : "");
+  }
+  return text + "  ]\n}\n";
+}
+
+}  // namespace
+
+FrameWriter::FrameWriter(const std::filesystem::path& folder, const std::vector<TriangleMesh>& shapes)
+    : folder_(folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw RunError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  write_shapes(folder / "shapes.h5", shapes);
+}
+
+void FrameWriter::write(const Frame& frame) {
+  Hdf5File file(folder_ / frame_name(times_.size()));
+  start_poly_data(file);
+  write_point_data(file, frame, write_geometry(file, frame));
+  write_cell_data(file, frame);
+  file.add_array("VTKHDF/FieldData/time", std::vector{frame.time});
+  file.commit();
+  times_.push_back(frame.time);
+  write_file_atomically(folder_ / "frames.vtkhdf.series", series_index(times_));
+}
+
+}  // namespace riprap

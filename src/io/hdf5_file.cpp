@@ -1,0 +1,126 @@
+#include "io/hdf5_file.hpp"
+
+#include <fmt/format.h>
+#include <hdf5.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+#include <type_traits>
+#include <utility>
+
+#include "core/error.hpp"
+
+namespace riprap {
+namespace {
+
+static_assert(std::is_same_v<hid_t, std::int64_t>, "HDF5 1.10 or later is needed");
+
+// Owns an identifier of any kind.
+class Handle {
+ public:
+  explicit Handle(hid_t id) : id_(id) {}
+  ~Handle() { H5Idec_ref(id_); }
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  operator hid_t() const { return id_; }
+
+ private:
+  hid_t id_;
+};
+
+hid_t type_of(double /*value*/) { return H5T_NATIVE_DOUBLE; }
+hid_t type_of(float /*value*/) { return H5T_NATIVE_FLOAT; }
+hid_t type_of(std::int64_t /*value*/) { return H5T_NATIVE_INT64; }
+hid_t type_of(std::int32_t /*value*/) { return H5T_NATIVE_INT32; }
+hid_t type_of(std::uint8_t /*value*/) { return H5T_NATIVE_UINT8; }
+
+hid_t links_that_make_groups() {
+  const hid_t links = H5Pcreate(H5P_LINK_CREATE);
+  H5Pset_create_intermediate_group(links, 1);
+  return links;
+}
+
+}  // namespace
+
+Hdf5File::Hdf5File(std::filesystem::path path) : path_(std::move(path)), partial_(path_.string() + ".partial") {
+  // The library's exit handler crashes on a file that a full disk kept from closing, and we close all the others.
+  H5dont_atexit();
+  // It would also print its call stack ahead of our message.
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  const Handle access(checked(H5Pcreate(H5P_FILE_ACCESS)));
+  // Nobody else knows the file by this name, and network file systems often refuse locks.
+  checked(H5Pset_file_locking(access, false, true));
+  file_ = H5Fcreate(partial_.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access);
+  if (file_ < 0) {
+    const int cause = errno;
+    std::error_code ignored;
+    std::filesystem::remove(partial_, ignored);
+    errno = cause;
+  }
+  checked(file_);
+}
+
+Hdf5File::~Hdf5File() {
+  if (file_ >= 0) H5Fclose(file_);
+  std::error_code ignored;
+  std::filesystem::remove(partial_, ignored);
+}
+
+std::int64_t Hdf5File::checked(std::int64_t result) const {
+  if (result >= 0) return result;
+  throw RunError(fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(errno)));
+}
+
+void Hdf5File::add_group(const std::string& name) {
+  const Handle links(checked(links_that_make_groups()));
+  const Handle group(checked(H5Gcreate2(file_, name.c_str(), links, H5P_DEFAULT, H5P_DEFAULT)));
+}
+
+void Hdf5File::add_attribute(const std::string& owner, const std::string& name, const std::string& text) {
+  const Handle type(checked(H5Tcopy(H5T_C_S1)));
+  checked(H5Tset_size(type, text.size()));
+  checked(H5Tset_strpad(type, H5T_STR_NULLPAD));
+  const Handle space(checked(H5Screate(H5S_SCALAR)));
+  const Handle attribute(checked(
+      H5Acreate_by_name(file_, owner.c_str(), name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+  checked(H5Awrite(attribute, type, text.data()));
+}
+
+void Hdf5File::add_attribute(const std::string& owner, const std::string& name,
+                             const std::vector<std::int64_t>& numbers) {
+  const hsize_t size = numbers.size();
+  const Handle space(checked(H5Screate_simple(1, &size, nullptr)));
+  const Handle attribute(checked(H5Acreate_by_name(file_, owner.c_str(), name.c_str(), H5T_NATIVE_INT64, space,
+                                                   H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+  checked(H5Awrite(attribute, H5T_NATIVE_INT64, numbers.data()));
+}
+
+template <class T>
+void Hdf5File::add_array(const std::string& name, const std::vector<T>& values, std::size_t columns) {
+  const std::array<hsize_t, 2> extent{values.size() / columns, columns};
+  const Handle space(checked(H5Screate_simple(columns == 1 ? 1 : 2, extent.data(), nullptr)));
+  const Handle links(checked(links_that_make_groups()));
+  // Without time stamps the same run gives the same bytes.
+  const Handle creation(checked(H5Pcreate(H5P_DATASET_CREATE)));
+  checked(H5Pset_obj_track_times(creation, false));
+  const Handle array(checked(H5Dcreate2(file_, name.c_str(), type_of(T{}), space, links, creation, H5P_DEFAULT)));
+  if (values.empty()) return;
+  checked(H5Dwrite(array, type_of(T{}), H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  checked(H5Dflush(array));  // a small array is otherwise written when its handle closes, where a failure is lost
+}
+
+template void Hdf5File::add_array(const std::string&, const std::vector<double>&, std::size_t);
+template void Hdf5File::add_array(const std::string&, const std::vector<float>&, std::size_t);
+template void Hdf5File::add_array(const std::string&, const std::vector<std::int64_t>&, std::size_t);
+template void Hdf5File::add_array(const std::string&, const std::vector<std::int32_t>&, std::size_t);
+template void Hdf5File::add_array(const std::string&, const std::vector<std::uint8_t>&, std::size_t);
+
+void Hdf5File::commit() {
+  checked(H5Fclose(std::exchange(file_, -1)));
+  std::error_code error;
+  std::filesystem::rename(partial_, path_, error);
+  if (error) throw RunError(fmt::format("cannot write {}: {}", path_.string(), error.message()));
+}
+
+}  // namespace riprap
