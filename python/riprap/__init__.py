@@ -1,0 +1,1 @@
+"""Riprap: a virtual laboratory for bodies in contact."""
