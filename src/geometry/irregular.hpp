@@ -11,4 +11,11 @@ namespace riprap {
 // Throws an InputError for values out of reach.
 TriangleMesh irregular_grain(const IrregularSpec& spec, Random& random);
 
+// `spec.variants` such grains, with their scatter centred so that even a few have the medians asked for. A batch of
+// one has exactly the spec's values.
+std::vector<TriangleMesh> irregular_grains(const IrregularSpec& spec, Random& random);
+
+// Throws the InputError that either would.
+void check_reachable(const IrregularSpec& spec);
+
 }  // namespace riprap

@@ -1,40 +1,96 @@
 #include "io/mesh_file.hpp"
 
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
 #include <fmt/core.h>
 
-#include <assimp/Importer.hpp>
+#include <map>
 
 #include "core/error.hpp"
+#include "io/input_file.hpp"
+#include "io/mesh_formats.hpp"
+#include "io/triangulation.hpp"
 
 namespace riprap {
+namespace {
+
+Polygons parse(const std::filesystem::path& path, std::string_view bytes) {
+  static const std::map<std::string, Polygons (*)(std::string_view)> parsers{
+      {".stl", parse_stl}, {".obj", parse_obj}, {".ply", parse_ply}, {".off", parse_off}};
+  const auto parser = parsers.find(lower_case(path.extension().string()));
+  if (parser == parsers.end()) {
+    throw InputError("unknown mesh format: the name must end in .stl, .obj, .ply or .off");
+  }
+  if (bytes.starts_with("version https://git-lfs")) {
+    throw InputError("this is a Git LFS pointer, not the mesh: run `git lfs pull`");
+  }
+  return parser->second(bytes);
+}
+
+void check(const Polygons& polygons) {
+  if (polygons.vertices.empty()) {
+    throw InputError("it holds no mesh: there is not one vertex");
+  }
+  if (polygons.corners.empty()) {
+    throw InputError(fmt::format("it is a point cloud, with {} points and no faces: make a surface of it first",
+                                 polygons.vertices.size()));
+  }
+  for (const auto corner : polygons.corners) {
+    if (corner < 0 || corner >= std::ssize(polygons.vertices)) {
+      throw InputError(
+          fmt::format("a face uses a vertex that is not among the {} listed: the file is damaged or truncated",
+                      polygons.vertices.size()));
+    }
+    if (const Vec3& vertex = polygons.vertices[corner]; !std::isfinite(norm2(vertex))) {
+      throw InputError(fmt::format("a vertex is not finite: ({}, {}, {})", vertex.x, vertex.y, vertex.z));
+    }
+  }
+}
+
+// A quarter turn, never a mirror image.
+Vec3 upright(const Vec3& at, int up) {
+  if (up == 0) {
+    return {-at.z, at.y, at.x};
+  }
+  return up == 1 ? Vec3{at.x, -at.z, at.y} : at;
+}
+
+// An OBJ file has no counts, and any text file may lose the last digits of its last number.
+std::string doubts(const Polygons& polygons, const MeshDefects& defects) {
+  constexpr const char* mid_line = "it stops in the middle of a line";
+  if (!defects.closed && polygons.stops_mid_line && polygons.has_spare_vertices) {
+    throw InputError(fmt::format("the file is truncated: {}, and some vertices have no faces", mid_line));
+  }
+  if (!defects.closed && (polygons.stops_mid_line || polygons.has_spare_vertices)) {
+    return fmt::format("the file may be truncated: {}, and the surface {}",
+                       polygons.stops_mid_line ? mid_line : "some vertices have no faces", why_not_closed(defects));
+  }
+  if (defects.closed && defects.overlapping_pieces > 0) {
+    return "its pieces overlap, so the volume that they share counts twice: unite them in a mesh editor";
+  }
+  return {};
+}
+
+}  // namespace
 
 MeshFile read_mesh(const std::filesystem::path& path, double metres_per_unit, int up) {
-  Assimp::Importer importer;
-  const aiScene* scene = importer.ReadFile(path.string(), aiProcess_Triangulate);
-  if (scene == nullptr) {
-    throw InputError(fmt::format("{}: {}", path.string(), importer.GetErrorString()));
-  }
-  MeshFile file;
-  for (unsigned part = 0; part < scene->mNumMeshes; ++part) {
-    const aiMesh& mesh = *scene->mMeshes[part];
-    const auto offset = static_cast<std::int32_t>(file.mesh.vertices.size());
-    for (unsigned index = 0; index < mesh.mNumVertices; ++index) {
-      const Vec3 at{mesh.mVertices[index].x, mesh.mVertices[index].y, mesh.mVertices[index].z};
-      const Vec3 turned = up == 2 ? at : (up == 1 ? Vec3{at.x, -at.z, at.y} : Vec3{-at.z, at.y, at.x});
-      file.mesh.vertices.push_back(metres_per_unit * turned);
+  const std::string bytes = read_input_file(path);
+  try {
+    const Polygons polygons = parse(path, bytes);
+    check(polygons);
+    MeshFile file{.mesh = triangulated(polygons)};
+    file.defects = repair(file.mesh);
+    if (const std::string doubt = doubts(polygons, file.defects); !doubt.empty()) {
+      file.warning = fmt::format("{}: {}", path.string(), doubt);
     }
-    for (unsigned index = 0; index < mesh.mNumFaces; ++index) {
-      const aiFace& face = mesh.mFaces[index];
-      const auto corner = [&](int at) { return offset + static_cast<std::int32_t>(face.mIndices[at]); };
-      if (face.mNumIndices == 3) {
-        file.mesh.triangles.push_back({corner(0), corner(1), corner(2)});
-      }
+    if (file.mesh.triangles.empty()) {
+      throw InputError("it holds no surface: none of its faces has any area");
     }
+    for (Vec3& vertex : file.mesh.vertices) {
+      vertex = metres_per_unit * upright(vertex, up);
+    }
+    return file;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
   }
-  file.defects = repair(file.mesh);
-  return file;
 }
 
 }  // namespace riprap

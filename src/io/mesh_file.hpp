@@ -9,6 +9,7 @@ namespace riprap {
 struct MeshFile {
   TriangleMesh mesh;  // repaired, in metres
   MeshDefects defects;
+  std::string warning;  // for the user, naming the file: it may be truncated, or its pieces overlap; usually empty
 };
 
 // Reads an STL, OBJ, PLY or OFF file, turned so that its axis `up` becomes z. An open surface is no error here.
