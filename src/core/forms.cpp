@@ -1,0 +1,280 @@
+#include "core/forms.hpp"
+
+#include <fmt/core.h>
+#include <glob.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <set>
+
+#include "core/error.hpp"
+#include "core/suggest.hpp"
+
+namespace riprap::form {
+namespace {
+
+namespace fs = std::filesystem;
+using Type = Value::Type;
+
+[[noreturn]] void refuse(const Entry& entry, std::string_view expected) {
+  const Value& value = entry.value();
+  entry.fail(fmt::format("expected {}, not {}.", expected, value.type == Type::table ? "a table" : to_text(value)));
+}
+
+std::string range_text(const Range& range) {
+  const std::string low = fmt::format(", {} {}", range.open_low ? "above" : "at least", range.low);
+  const std::string high = fmt::format("{} {}", range.open_high ? "below" : "at most", range.high);
+  if (range.low == -unbounded) return range.high == unbounded ? "" : ", " + high;
+  if (range.high == unbounded) return low;
+  return range.open_low || range.open_high ? low + " and " + high
+                                           : fmt::format(" from {} to {}", range.low, range.high);
+}
+
+bool contains(const Range& range, double value) {
+  return (range.open_low ? value > range.low : value >= range.low) &&
+         (range.open_high ? value < range.high : value <= range.high);
+}
+
+std::vector<Entry> one_or_more(const Entry& entry) {
+  if (entry.value().type != Type::list) return {entry};
+  if (entry.value().items.empty()) entry.fail("the list is empty.");
+  return entry.items();
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+// Links among the folders are followed, so that ".." means what it means to the system.
+fs::path settled(const fs::path& path) { return fs::canonical(fs::absolute(path).parent_path()) / path.filename(); }
+
+std::string with_forward_slashes(std::string path) {
+  std::ranges::replace(path, '\\', '/');
+  return path;
+}
+
+std::vector<fs::path> matches(const fs::path& folder, const std::string& pattern) {
+  if (is_file(folder / pattern)) return {settled(folder / pattern)};
+  std::string escaped;
+  for (const char c : folder.string()) {
+    if (std::string_view("*?[\\").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c;
+  }
+  glob_t found{};
+  std::vector<fs::path> result;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): cases are read on one thread
+  if (glob((fs::path(escaped) / with_forward_slashes(pattern)).c_str(), 0, nullptr, &found) == 0) {
+    for (std::size_t i = 0; i < found.gl_pathc; ++i) {
+      if (is_file(found.gl_pathv[i])) result.push_back(settled(found.gl_pathv[i]));
+    }
+  }
+  globfree(&found);
+  return result;
+}
+
+[[noreturn]] void refuse_path(const Entry& entry) {
+  const std::string& given = entry.value().text;
+  const fs::path path = entry.reading().folder / with_forward_slashes(given);
+  std::error_code error;
+  if (fs::is_directory(path, error)) {
+    entry.fail(fmt::format(R"({} is a folder. Name a file in it, or a pattern such as "*.stl".)", path.string()));
+  }
+  std::vector<std::string> neighbours;
+  for (const auto& item : fs::directory_iterator(path.parent_path(), error)) {
+    neighbours.push_back(item.path().filename().string());
+  }
+  std::ranges::sort(neighbours);
+  const bool pattern = given.find_first_of("*?[") != std::string::npos;
+  const auto best = pattern ? std::nullopt : closest(path.filename().string(), neighbours);
+  entry.fail(fmt::format("{} {}. {}", pattern ? "no file matches" : "there is no file", path.string(),
+                         best ? "Did you mean " + *best + "?" : "Paths are relative to the case file."));
+}
+
+}  // namespace
+
+Form<double> quantity(const Dimension& dimension, const Range& range) {
+  const std::string description = std::string(dimension.name) + range_text(range);
+  return {description, [=](const Entry& entry) {
+            const Value& value = entry.value();
+            double result = value.number;
+            if (value.type == Type::text) {
+              try {
+                result = parse_quantity(value.text, dimension);
+              } catch (const InputError& error) {
+                entry.fail(error.what());
+              }
+            } else if (!value.is_number() || !std::isfinite(result)) {
+              refuse(entry, fmt::format("{}, such as {}", dimension.name, dimension.example));
+            }
+            if (!contains(range, result)) {
+              if (value.is_number() && dimension.name == dimension::fraction.name && contains(range, result / 100)) {
+                entry.fail(fmt::format(R"(expected {}, not {}. Did you mean "{} %"?)", description, result, result));
+              }
+              refuse(entry, description);
+            }
+            entry.resolve(result);
+            return result;
+          }};
+}
+
+Form<double> positive(const Dimension& dimension) { return quantity(dimension, {.low = 0, .open_low = true}); }
+
+Form<double> not_negative(const Dimension& dimension) { return quantity(dimension, {.low = 0}); }
+
+Form<std::int64_t> integer(std::int64_t low, std::int64_t high) {
+  const std::string description = high == std::numeric_limits<std::int64_t>::max()
+                                      ? fmt::format("a whole number, at least {}", low)
+                                      : fmt::format("a whole number from {} to {}", low, high);
+  return {description, [=](const Entry& entry) {
+            const Value& value = entry.value();
+            if (value.type == Type::number && value.number == std::floor(value.number) &&
+                std::abs(value.number) <= 0x1p53) {
+              entry.resolve(static_cast<std::int64_t>(value.number));
+            }
+            if (value.type != Type::integer || value.integer < low || value.integer > high) refuse(entry, description);
+            return value.integer;
+          }};
+}
+
+Form<Vec3> triple(const Form<double>& component) {
+  const std::string description = "[x, y, z], each " + component.description;
+  return {description, [=](const Entry& entry) {
+            if (entry.value().type != Type::list || entry.value().items.size() != 3) refuse(entry, description);
+            const std::vector<Entry> items = entry.items();
+            return Vec3{component.read(items[0]), component.read(items[1]), component.read(items[2])};
+          }};
+}
+
+Form<Vec3> direction() {
+  return {"a direction [x, y, z]", [](const Entry& entry) {
+            const Vec3 vector = triple(quantity(dimension::number)).read(entry);
+            if (!std::isnormal(norm2(vector))) refuse(entry, "a direction, such as [0, 0, 1]");
+            return normalized(vector);
+          }};
+}
+
+Form<std::vector<double>> list(const Form<double>& element) {
+  return {"a list, each " + element.description, [=](const Entry& entry) {
+            std::vector<double> result;
+            for (const Entry& item : one_or_more(entry)) result.push_back(element.read(item));
+            return result;
+          }};
+}
+
+Form<bool> flag() {
+  return {"true or false", [](const Entry& entry) {
+            if (entry.value().type != Type::flag) refuse(entry, "true or false, without quotes");
+            return entry.value().flag;
+          }};
+}
+
+Form<std::string> text() {
+  return {"text", [](const Entry& entry) {
+            if (entry.value().type != Type::text) refuse(entry, "text in quotes");
+            return entry.value().text;
+          }};
+}
+
+Form<std::string> name() {
+  return {"a name", [](const Entry& entry) {
+            std::string given = text().read(entry);
+            const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; };
+            if (given.empty() || !is_letter(given.front()) || !is_letter(given.back()) ||
+                !std::ranges::all_of(given, [&](char c) { return is_letter(c) || c == '-' || c == ' '; })) {
+              refuse(entry, "a name of letters, digits and underscores, with hyphens or spaces only inside");
+            }
+            return given;
+          }};
+}
+
+Form<int> choice(const std::vector<std::string>& words) {
+  std::vector<std::string> shown;
+  shown.reserve(words.size());
+  for (const std::string& word : words) shown.push_back(to_text(word));
+  return {listed(shown), [=](const Entry& entry) {
+            const Value& value = entry.value();
+            if (value.type != Type::text) refuse(entry, listed(shown));
+            const auto found = std::ranges::find(words, value.text);
+            if (found == words.end()) {
+              entry.fail(fmt::format("unknown value {}. {}", to_text(value), suggest(value.text, words)));
+            }
+            return static_cast<int>(found - words.begin());
+          }};
+}
+
+Form<int> reference(const std::string& what, const std::vector<std::string>& names) {
+  return {"the name of a " + what, [=](const Entry& entry) {
+            const std::string given = text().read(entry);
+            const auto found = std::ranges::find(names, given);
+            if (found == names.end()) {
+              entry.fail(fmt::format("there is no {} named {}. {}", what, to_text(given), suggest(given, names)));
+            }
+            return static_cast<int>(found - names.begin());
+          }};
+}
+
+Form<double> length_unit() {
+  return {R"(a unit of length, such as "mm")", [](const Entry& entry) {
+            if (entry.value().type != Type::text) refuse(entry, R"(a unit of length, such as "mm")");
+            try {
+              return parse_length_unit(entry.value().text);
+            } catch (const InputError& error) {
+              entry.fail(error.what());
+            }
+          }};
+}
+
+Form<fs::path> file() {
+  return {"a path", [](const Entry& entry) {
+            const std::vector<fs::path> found = matches(entry.reading().folder, text().read(entry));
+            if (found.empty()) refuse_path(entry);
+            if (found.size() > 1) entry.fail(fmt::format("{} files match, and this key takes one.", found.size()));
+            entry.resolve(found.front().string());
+            return found.front();
+          }};
+}
+
+Form<std::vector<fs::path>> files() {
+  return {"a path or a pattern, or a list of them", [](const Entry& entry) {
+            std::set<fs::path> all;
+            for (const Entry& item : one_or_more(entry)) {
+              const std::vector<fs::path> found = matches(entry.reading().folder, text().read(item));
+              if (found.empty()) refuse_path(item);
+              all.insert(found.begin(), found.end());
+            }
+            Value resolved = Value::empty_list();
+            for (const fs::path& path : all) resolved.items.emplace_back(path.string());
+            entry.resolve(resolved);
+            return std::vector<fs::path>(all.begin(), all.end());
+          }};
+}
+
+Form<Entry> table() {
+  return {"a table", [](const Entry& entry) {
+            const Value& value = entry.value();
+            if (value.type == Type::list && !value.items.empty() && value.items.front().type == Type::table) {
+              entry.fail("expected one table, not a list of them. Write its heading in single brackets.");
+            }
+            if (value.type != Type::table) refuse(entry, "a table, such as { key = value }");
+            return entry;
+          }};
+}
+
+Form<std::vector<Entry>> tables() {
+  return {"a list of tables", [](const Entry& entry) {
+            if (entry.value().type != Type::list) {
+              entry.fail("expected a list of tables. Write each heading in double brackets, as in [[stage]].");
+            }
+            std::vector<Entry> items = entry.items();
+            for (const Entry& item : items) table().read(item);
+            return items;
+          }};
+}
+
+Form<Entry> anything(const std::string& description) {
+  return {description, [](const Entry& entry) { return entry; }};
+}
+
+}  // namespace riprap::form

@@ -1,0 +1,184 @@
+#include "run/case_file.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "core/forms.hpp"
+#include "dynamics/material_keys.hpp"
+#include "geometry/shape_keys.hpp"
+#include "io/toml.hpp"
+#include "lab/specimen_keys.hpp"
+#include "lab/stage_keys.hpp"
+#include "run/body_keys.hpp"
+#include "run/unavailable.hpp"
+
+namespace riprap {
+namespace {
+
+struct CaseKeys : Keys {
+  std::int64_t format = with_default("format", 1, form::integer(1), "The version of this file format.");
+  std::string title = with_default("title", "", form::text(), "Heads the report.");
+  std::int64_t seed = with_default("seed", 1, form::integer(0), "The same seed gives the same specimen.");
+  Vec3 gravity = with_default("gravity", Vec3{}, form::triple(form::quantity(dimension::acceleration)), "z is up.");
+  std::int64_t dimensions = with_default("dimension", 3, form::integer(1, 3), "This version takes only 3.");
+  Entry materials = with_default("material", Value{}, form::table(), "See `[material.NAME]`.");
+  Entry contact = with_default("contact", Value{}, form::table(), "See `[contact]`.");
+  std::optional<Entry> specimen = optional("specimen", form::table(), "See `[specimen]`.");
+  std::optional<Entry> apparatus = optional("apparatus", form::table(), "See `[apparatus]`.");
+  std::optional<std::vector<Entry>> stages = optional("stage", form::tables(), "A case without any is a scene.");
+  std::optional<std::vector<Entry>> bodies = optional("body", form::tables(), "See `[[body]]`.");
+  Entry run = with_default("run", Value{}, form::table(), "See `[run]`.");
+  Entry output = with_default("output", Value{}, form::table(), "See `[output]`.");
+  std::optional<Entry> sweep = optional("sweep", form::table(), R"(Lines of `"dotted.path" = [values]`.)");
+};
+
+struct RunKeys : Keys {
+  std::optional<double> duration = optional("duration", form::positive(dimension::time), "Needed for a scene.");
+  std::optional<double> step =
+      optional("step", form::positive(dimension::time), "The time step. Without it the program picks a stable one.");
+  double drag = with_default("drag", RunSpec{}.drag, form::not_negative(dimension::rate),
+                             "For a scene: a force of −drag × mass × velocity.");
+};
+
+struct OutputKeys : Keys {
+  std::optional<double> history_every = optional("history_every", form::positive(dimension::time),
+                                                 "Between rows of `history.csv`. By default some hundreds a stage.");
+  std::optional<std::int64_t> frames =
+      optional("frames", form::integer(0, 1'000'000),
+               fmt::format("How many over the whole run: {} by default, 0 for none.", OutputSpec{}.frames));
+  std::optional<double> frame_rate =
+      optional("frame_rate", form::positive(dimension::rate), "Frames a simulated second, in place of `frames`.");
+};
+
+// The tables of a list, each with its name written in.
+std::vector<Entry> named_tables(const Entry& root, std::string_view key) {
+  if (!root.has(key)) return {};
+  std::vector<Entry> tables = root.at(key).items();
+  const std::vector<std::string> names = item_names(root.at(key).value());
+  std::set<std::string> seen;
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    tables[i].assume("name", names[i]);
+    if (!seen.insert(names[i]).second) tables[i].at("name").fail(fmt::format("another {} has this name.", key));
+  }
+  return tables;
+}
+
+OutputSpec read_output(const Entry& table) {
+  const auto keys = read<OutputKeys>(table);
+  OutputSpec output{keys.history_every};
+  if (table.one_of({"frames", "frame_rate"}) == "frame_rate") {
+    output.frame_rate = keys.frame_rate;
+  } else {
+    output.frames = static_cast<int>(keys.frames.value_or(output.frames));
+    table.assume("frames", output.frames);
+  }
+  return output;
+}
+
+void check_scene(const Case& spec, const Entry& root) {
+  constexpr std::string_view first_stage = R"(Add a [[stage]] with type = "consolidate" and a stress.)";
+  if (spec.specimen && !spec.specimen->packing) {
+    root.at("specimen").fail(fmt::format("a specimen is prepared to its first stage's stress. {}", first_stage));
+  }
+  if (root.has("apparatus")) root.at("apparatus").fail(fmt::format("an apparatus needs stages. {}", first_stage));
+  if (!spec.specimen && spec.bodies.empty()) {
+    root.fail("there is nothing to run. Add a [specimen] or a [[body]]; `riprap new` prints examples.");
+  }
+  if (spec.run.duration == 0) root.at("run").fail("duration is missing. A case without stages needs it under [run].");
+}
+
+void check_test(const Case& spec, const Entry& root) {
+  const Entry first = root.at("stage").items().front();
+  if (!spec.specimen) first.fail("stages act on grains. Add a [specimen].");
+  if (!std::holds_alternative<ConsolidateSpec>(spec.stages.front().kind)) {
+    first.fail(R"(the first stage must be of type "consolidate". Put one before this.)");
+  }
+  if (spec.run.duration > 0) root.at("run").at("duration").fail("is for scenes. Stages end by themselves: remove it.");
+  if (spec.run.drag > 0) root.at("run").at("drag").fail("is for scenes. It would alter a test's stresses: remove it.");
+  const bool sized = root.at("apparatus").has("size");
+  if (spec.specimen->count && sized) {
+    root.at("specimen").at("count").fail("count and apparatus.size each follow from the other. Remove one.");
+  }
+  if (!spec.specimen->count && !sized && !spec.specimen->packing) {
+    root.at("specimen").fail("give count, or size under [apparatus].");
+  }
+}
+
+std::string preparation_key(const Entry& root) {
+  Value inputs;
+  for (const char* key : {"seed", "gravity", "material", "contact", "specimen", "apparatus"}) {
+    if (root.has(key)) inputs.put(key, root.at(key).value());
+  }
+  if (root.at("run").has("step")) inputs.put("step", root.at("run").at("step").value());
+  if (root.has("apparatus")) inputs.put("stress", root.at("stage").items().front().at("stress").value());
+  return to_text(inputs);
+}
+
+// The checksum (FNV-1a) tells a resolved case that may be replaced from one that the user has made their own.
+std::string heading_for(std::string_view body) {
+  std::uint32_t sum = 2166136261U;
+  for (const char c : body) sum = (sum ^ static_cast<unsigned char>(c)) * 16777619U;
+  return fmt::format("# The case as riprap ran it, in SI, with every default written out. Checksum {:08x}\n", sum);
+}
+
+Case read_tables(const Entry& root) {
+  const auto keys = read<CaseKeys>(root);
+  if (keys.sweep) keys.sweep->fail("a sweep is several runs, and only one is wanted here.");
+  Case spec{.title = keys.title, .seed = static_cast<std::uint64_t>(keys.seed), .gravity = keys.gravity};
+
+  const std::vector<std::string> names = item_names(keys.materials.value());
+  spec.contact = read_contact(keys.contact, names);
+  for (const Entry& table : keys.materials.items()) spec.materials.push_back(read_material(table, spec.contact.model));
+  if (keys.specimen) spec.specimen = read_specimen(*keys.specimen, names);
+  for (const Entry& table : named_tables(root, "stage")) spec.stages.push_back(read_stage(table));
+  for (const Entry& table : named_tables(root, "body")) spec.bodies.push_back(read_body(table, names));
+  const auto run = read<RunKeys>(keys.run);
+  spec.run = {run.duration.value_or(0), run.step, run.drag};
+  spec.output = read_output(keys.output);
+
+  if (spec.stages.empty()) {
+    check_scene(spec, root);
+  } else {
+    root.assume("apparatus", Value{});
+    spec.apparatus = read_apparatus(root.at("apparatus"));
+    check_test(spec, root);
+  }
+  return spec;
+}
+
+}  // namespace
+
+Case read_case(Value document, const std::filesystem::path& folder) {
+  Reading reading{folder, case_sections()};
+  const Entry root(document, "", reading);
+  refuse_unavailable(root);
+  read_tables(root);
+  const std::vector<std::string> notes = reading.notes;
+  // The second reading sees only resolved values, as a rerun of the resolved case will, and puts them in order.
+  Case spec = read_tables(root);
+  const std::string body = write_toml(document);
+  spec.resolved = heading_for(body) + body;
+  spec.preparation_key = preparation_key(root);
+  spec.notes = notes;
+  return spec;
+}
+
+Case read_case_text(std::string_view toml, const std::filesystem::path& folder) {
+  return read_case(parse_toml(toml, "case"), folder);
+}
+
+bool is_resolved_case(std::string_view text) { return text.starts_with(heading_for(text.substr(text.find('\n') + 1))); }
+
+std::vector<Section> case_sections() {
+  std::vector<Section> all = {describe<CaseKeys>("the top level", "These come before the first heading.")};
+  for (const auto& sections :
+       {material_sections(), specimen_sections(), stage_sections(), body_sections(), shape_sections()}) {
+    all.insert(all.end(), sections.begin(), sections.end());
+  }
+  all.push_back(describe<RunKeys>("[run]", "The clock."));
+  all.push_back(describe<OutputKeys>("[output]", "What is recorded. It never changes the result."));
+  return all;
+}
+
+}  // namespace riprap
