@@ -1,0 +1,130 @@
+"""Which curves a report shows."""
+
+import numpy as np
+
+from riprap.report.plot import COLOURS, DASHES, Axis, Figure, axis_layout, chart, figure_layout, plain
+from riprap.report.result import Run, as_text
+from riprap.report.tables import RESULTS
+from riprap.report.units import show
+
+MOST_BODIES = 12
+
+FROM_ZERO = {"rangemode": "tozero"}
+TIME = Axis("Time", "s", {"time": ""})
+STRAIN = Axis("Axial strain <i>ε</i><sub>1</sub>", "%", {"axial_strain": ""})
+MEAN_STRESS = Axis("Mean stress <i>p</i>", "Pa", {"p": "p"}, FROM_ZERO)
+DEVIATOR = Axis("Deviator stress <i>q</i>", "Pa", {"q": "q"}, FROM_ZERO)
+FRICTION = Axis("Mobilised friction angle <i>φ</i>", "°", {"friction_angle_deg": "φ"}, FROM_ZERO)
+VOLUME = Axis("Volumetric strain <i>ε</i><sub>v</sub>", "%", {"volumetric_strain": "εv"}, {"autorange": "reversed"})
+VOID_RATIO = Axis("Void ratio <i>e</i>", "", {"void_ratio": "e"})
+COORDINATION = Axis("Coordination number <i>Z</i>", "", {"coordination": "Z"})
+STRESSES = Axis("Stress", "Pa", {f"stress_{2 * a}": f"<i>σ</i><sub>{2 * a}</sub>" for a in "xyz"}, FROM_ZERO)
+UNBALANCED = Axis("Unbalanced force ratio", "", {"unbalanced_force": "ratio"}, {"type": "log", "dtick": 1})
+GAP = Axis("Energy", "J", {"energy_gap": "gap", "refresh_energy": "from refreshes"})
+LEDGER = {
+    "work": "work put in",
+    "friction_loss": "friction",
+    "elastic_energy": "elastic",
+    "damping_loss": "damping",
+    "kinetic_energy": "kinetic",
+    "potential_energy": "potential",
+    "drag_loss": "drag",
+}
+
+
+def present(*figures: Figure | None) -> list[Figure]:
+    return [figure for figure in figures if figure is not None]
+
+
+def is_ever_nonzero(runs: list[Run], column: str, *, from_start: bool = False) -> bool:
+    recorded = [run.history.columns[column] for run in runs if len(run.history.columns.get(column, []))]
+    return any(np.any(np.abs(values - (values[0] if from_start else 0)) > 0) for values in recorded)
+
+
+def mark_peak(figure: Figure | None, runs: list[Run]) -> Figure | None:
+    results = runs[0].section("results")
+    angle, strain = results.get("peak_friction_angle_deg"), results.get("peak_axial_strain")
+    if figure and len(runs) == 1 and angle is not None and strain is not None:
+        marker = {"symbol": "circle-open", "size": 10, "color": COLOURS[1], "line": {"width": 2}}
+        figure.data.append({"mode": "markers", "name": "peak", "x": [100 * strain], "y": [angle], "marker": marker})
+        figure.caption += f" The ring marks the smoothed peak, {show(angle, '°')}."
+    return figure
+
+
+def laboratory_charts(runs: list[Run]) -> list[Figure]:
+    def against_strain(caption: str, y: Axis) -> Figure | None:
+        return chart(runs, caption, STRAIN, y, loading=True)
+
+    return present(
+        against_strain("Stress against strain.", DEVIATOR),
+        mark_peak(against_strain("Friction angle, asin((σ₁ − σ₃)/(σ₁ + σ₃)).", FRICTION), runs),
+        against_strain("Change of volume. Compression is positive, so dilation is upward.", VOLUME),
+        against_strain("Void ratio.", VOID_RATIO),
+        against_strain("Contacts per grain.", COORDINATION),
+        chart(runs, "Stress path.", MEAN_STRESS, DEVIATOR, loading=True),
+    )
+
+
+def sweep_charts(runs: list[Run]) -> list[Figure]:
+    """The main angles against the swept value, where only one is swept."""
+    paths = {path for run in runs for path in run.swept}
+    if len(paths) != 1 or not all(run.swept for run in runs):
+        return []
+    (path,) = paths
+    values = [run.swept[path] for run in runs]
+    numeric = all(type(value) in (int, float) for value in values)
+    order = np.argsort(values).tolist() if numeric else range(len(runs))
+    traces = []
+    for index, name in enumerate(("peak_friction_angle_deg", "final_friction_angle_deg", "peak_dilation_angle_deg")):
+        angles = [runs[run].section("results").get(name) for run in order]
+        if any(angle is not None for angle in angles):
+            x = [values[run] if numeric else plain(as_text(values[run])) for run in order]
+            line = {"color": COLOURS[index], "dash": DASHES[index]}
+            traces.append({"mode": "lines+markers", "name": RESULTS[name][0], "x": x, "y": angles, "line": line})
+    x_axis = axis_layout(plain(path), "") | {"type": "linear" if numeric else "category"}
+    layout = figure_layout(x_axis, axis_layout("Angle", "°"), legend=True)
+    return [Figure(f"Angles against {path}.", traces, layout)] if traces else []
+
+
+def body_charts(runs: list[Run]) -> tuple[list[Figure], list[str]]:
+    """The charts of what changes, and the names of the bodies that there is no room for."""
+    names = list(dict.fromkeys(name for run in runs for name in run.history.body_names()))
+    quantities = [
+        ("", "Position", "m", "Centre of mass of"),
+        ("v", "Velocity", "m/s", "Velocity of"),
+        ("w", "Spin", "rad/s", "Spin of"),
+        ("f", "Force", "N", "Contact force on"),
+        ("t", "Torque", "N m", "Contact torque on"),
+    ]
+    # Bodies that move come first.
+    names.sort(key=lambda name: not any(is_ever_nonzero(runs, f"{name}.{a}", from_start=True) for a in "xyz"))
+    figures: list[Figure] = []
+    for name in names[:MOST_BODIES]:
+        moves = any(is_ever_nonzero(runs, f"{name}.{letter}{a}") for letter in "vw" for a in "xyz")
+        for letter, title, unit, caption in quantities if moves else quantities[3:4]:
+            columns = {f"{name}.{letter}{a}": f"<i>{a}</i>" for a in "xyz"}
+            active = {key: text for key, text in columns.items() if is_ever_nonzero(runs, key, from_start=not letter)}
+            figures += present(chart(runs, f"{caption} {name}.", TIME, Axis(title, unit, active, named=True)))
+    return figures, names[MOST_BODIES:]
+
+
+def control_charts(runs: list[Run]) -> list[Figure]:
+    """What shows whether a run went as it should."""
+    if len(runs) > 1:
+        kinetic = Axis("Kinetic energy", "J", {"kinetic_energy": ""})
+        gaps = Axis("Energy gap", "J", {"energy_gap": ""})
+        return present(
+            chart(runs, "Kinetic energy.", TIME, kinetic),
+            chart(runs, "What the energy ledger leaves unexplained.", TIME, gaps),
+        )
+    ledger = Axis(
+        "Energy", "J", {column: name for column, name in LEDGER.items() if is_ever_nonzero(runs, column)}, named=True
+    )
+    return present(
+        chart(runs, "The energy ledger.", TIME, ledger),
+        chart(runs, "What the ledger leaves unexplained, and what refreshing contacts has added.", TIME, GAP),
+        chart(runs, "Stresses through all the stages.", TIME, STRESSES),
+        chart(runs, "Unbalanced force: small when the grains are near equilibrium.", TIME, UNBALANCED)
+        if is_ever_nonzero(runs, "unbalanced_force")
+        else None,
+    )

@@ -1,0 +1,67 @@
+"""Reads the VTKHDF frames and their shapes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+from riprap.report.result import Array, read_json
+
+Indices = NDArray[np.int64]
+
+GRAIN = 0  # in the cell array `part`
+
+
+@dataclass
+class Mesh:
+    vertices: Array
+    triangles: Indices
+
+
+@dataclass
+class Frame:
+    time: float
+    points: Array  # the bodies' positions come first
+    id: Indices
+    is_grain: NDArray[np.bool_]
+    shape: Indices
+    scale: Array
+    orientation: Array  # w, x, y, z
+    contacts: Indices  # pairs of points
+    normal_force: Array
+    walls: Indices  # triples of points
+
+
+def frame_paths(folder: Path) -> list[Path]:
+    index = folder / "frames.vtkhdf.series"
+    paths = [folder / entry["name"] for entry in read_json(index)["files"]] if index.is_file() else []
+    return [path for path in paths if path.is_file()]
+
+
+def read_frame(path: Path) -> Frame:
+    with h5py.File(path, "r", locking=False) as file:
+        root = file["VTKHDF"]
+        bodies = int(root["Vertices/NumberOfCells"][0])
+        contacts = root["Lines/Connectivity"][:].reshape(-1, 2)
+        return Frame(
+            time=float(root["FieldData/time"][0]),
+            points=root["Points"][:],
+            id=root["PointData/id"][:bodies],
+            is_grain=root["CellData/part"][:bodies] == GRAIN,
+            shape=root["PointData/shape"][:bodies],
+            scale=root["PointData/scale"][:bodies],
+            orientation=root["PointData/orientation"][:bodies],
+            contacts=contacts,
+            normal_force=root["CellData/normal_force"][bodies : bodies + len(contacts)],
+            walls=root["Polygons/Connectivity"][:].reshape(-1, 3),
+        )
+
+
+def read_shapes(folder: Path) -> list[Mesh]:
+    with h5py.File(folder / "shapes.h5", "r", locking=False) as file:
+        root = file["VTKHDF"]
+        vertices = np.split(root["Points"][:], np.cumsum(root["NumberOfPoints"][:]))
+        corners = np.split(root["Polygons/Connectivity"][:], np.cumsum(root["Polygons/NumberOfConnectivityIds"][:]))
+    return [Mesh(points, ids.reshape(-1, 3)) for points, ids in zip(vertices[:-1], corners[:-1], strict=True)]

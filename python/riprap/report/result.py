@@ -1,0 +1,145 @@
+"""Reads result folders, including those of runs that failed or were killed."""
+
+import csv
+import json
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Json = dict[str, Any]
+
+FORMAT = 1
+
+
+class InputError(Exception):
+    """A folder cannot be reported on. The message names the cause."""
+
+
+@dataclass
+class History:
+    stages: NDArray[np.str_] = field(default_factory=lambda: np.array([], dtype=str))
+    columns: dict[str, Array] = field(default_factory=dict)
+
+    def stage_names(self) -> list[str]:
+        return list(dict.fromkeys(self.stages.tolist()))
+
+    def body_names(self) -> list[str]:
+        return [name.removesuffix(".fx") for name in self.columns if name.endswith(".fx")]
+
+
+@dataclass
+class Run:
+    folder: Path
+    label: str
+    status: str
+    summary: Json
+    history: History
+    case: str
+    swept: Json = field(default_factory=dict)  # this run's values in a sweep, by dotted path
+
+    def section(self, name: str) -> Json:
+        return self.summary.get(name) or {}
+
+    def loading_stages(self) -> list[str]:
+        # A stage that did not finish may be missing from the summary, and then its name is the only clue.
+        types = {stage["name"]: stage.get("type", "") for stage in self.summary.get("stages", [])}
+        return [name for name in self.history.stage_names() if not types.get(name, name).startswith("consolidate")]
+
+
+def read_json(path: Path) -> Json:
+    try:
+        content = json.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{path} is not valid JSON: {error}") from error
+    if not isinstance(content, dict):
+        raise InputError(f"{path} was not written by riprap")
+    if content.get("format", FORMAT) != FORMAT:
+        raise InputError(f"{path} has format {content['format']}, and this version reads format {FORMAT}")
+    return content
+
+
+def read_history(path: Path) -> History:
+    if not path.is_file():
+        return History()
+    with path.open(newline="", encoding="utf-8-sig", errors="replace") as file:
+        header, *rows = [row for row in csv.reader(file) if row] or [["time", "stage"]]
+    if header[:2] != ["time", "stage"]:
+        raise InputError(f"{path} does not begin with the columns time and stage")
+    # A kill can cut the last row short, even inside its last number's exponent.
+    if rows and (len(rows[-1]) < len(header) or rows[-1][-1].endswith(("e", "-", "+"))):
+        rows.pop()
+    table = np.empty((len(rows), len(header) - 1))
+    for index, row in enumerate(rows):
+        if len(row) != len(header):
+            raise InputError(f"{path}, row {index + 2}: {len(row)} values for {len(header)} columns")
+        try:
+            table[index] = [float(cell) if cell else math.nan for cell in (row[0], *row[2:])]
+        except ValueError as error:
+            raise InputError(f"{path}, row {index + 2}: {error}") from error
+    table[~np.isfinite(table)] = math.nan
+    return History(
+        np.array([row[1] for row in rows], dtype=str), dict(zip(["time", *header[2:]], table.T, strict=True))
+    )
+
+
+def read_run(folder: Path, label: str, status: str = "unfinished") -> Run:
+    """`status` stands in where there is no summary."""
+    summary = read_json(folder / "summary.json") if (folder / "summary.json").is_file() else {}
+    case = folder / "case.toml"
+    return Run(
+        folder=folder,
+        label=label,
+        status=summary.get("status", status),
+        summary=summary,
+        history=read_history(folder / "history.csv"),
+        case=case.read_text(encoding="utf-8", errors="replace") if case.is_file() else "",
+    )
+
+
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def read_sweep(folder: Path) -> tuple[str, list[Run]]:
+    sweep = read_json(folder / "sweep.json")
+    if not sweep.get("runs"):
+        raise InputError(f"{folder / 'sweep.json'} lists no runs")
+    runs = []
+    for entry in sweep["runs"]:
+        values = entry.get("values", {})
+        keys = [path.rsplit(".", 1)[-1] for path in values]
+        if len(set(keys)) < len(keys):
+            keys = list(values)
+        label = ", ".join(f"{key} = {as_text(value)}" for key, value in zip(keys, values.values(), strict=True))
+        run = read_run(folder / entry["folder"], label or entry["folder"], entry.get("status") or "not run")
+        run.swept = values
+        runs.append(run)
+    return sweep.get("title") or folder.resolve().name, runs
+
+
+def read_folders(folders: list[Path]) -> tuple[str, list[Run]]:
+    """The report's title, and the runs that the folders hold."""
+    names = [folder.resolve().name for folder in folders]
+    if len(set(names)) < len(names):
+        names = [str(folder) for folder in folders]
+    titles, runs = [], []
+    for folder, name in zip(folders, names, strict=True):
+        if not folder.is_dir():
+            raise InputError(f"{folder} is not a folder: name the folder that a run wrote")
+        if (folder / "sweep.json").is_file():
+            title, found = read_sweep(folder)
+            for run in found if len(folders) > 1 else []:
+                run.label = f"{name}: {run.label}"
+        elif (folder / "summary.json").is_file() or (folder / "history.csv").is_file():
+            found = [read_run(folder, name)]
+            title = found[0].summary.get("title") or name
+        else:
+            raise InputError(f"{folder} holds no results: it has no summary.json, history.csv or sweep.json")
+        titles.append(title)
+        runs += found
+    return (titles[0] if len(set(titles)) == 1 else f"A comparison of {len(runs)} runs"), runs

@@ -1,0 +1,114 @@
+"""The report's numbers, as text."""
+
+from dataclasses import dataclass
+
+from riprap.report.result import Json, Run
+from riprap.report.units import MISSING, show
+
+# Name in summary.json: label and unit. A figure that is not listed is still shown, under its own name.
+RESULTS = {
+    "peak_friction_angle_deg": ("Peak friction angle", "°"),
+    "peak_axial_strain": ("Axial strain at the peak", "%"),
+    "final_friction_angle_deg": ("Final friction angle", "°"),
+    "peak_dilation_angle_deg": ("Peak dilation angle", "°"),
+    "small_strain_modulus": ("Small-strain modulus", "Pa"),
+    "initial_void_ratio": ("Initial void ratio", ""),
+    "final_void_ratio": ("Final void ratio", ""),
+    "final_volumetric_strain": ("Final volumetric strain", "%"),
+    "initial_coordination": ("Initial coordination", ""),
+    "final_coordination": ("Final coordination", ""),
+}
+QUALITY = {
+    "mean_overlap": ("Mean overlap, over the diameter", "%"),
+    "max_overlap": ("Largest overlap, over the diameter", "%"),
+    "inertial_number": ("Inertial number", ""),
+    "step_ratio": ("Step, over the stable step", ""),
+    "stress_error": ("Error in controlled stresses", "%"),
+    "energy_error": ("Energy gap, over the work", "%"),
+    "refresh_energy": ("Energy from refreshes, over the work", "%"),
+    "escaped": ("Escaped grains", ""),
+    "unbalanced_force": ("Unbalanced force ratio", ""),
+}
+SPECIMEN = {
+    "size": ("Size", "m"),
+    "mean_diameter": ("Mean diameter", "m"),
+    "void_ratio": ("Void ratio", ""),
+    "porosity": ("Porosity", ""),
+    "max_overlap": ("Largest overlap, over the diameter", "%"),
+}
+
+Labels = dict[str, tuple[str, str]]
+
+
+@dataclass
+class Row:
+    label: str
+    cells: list[str]
+    flagged: tuple[int, ...] = ()  # the cells that are past a bound
+
+
+def plain_label(name: str) -> tuple[str, str]:
+    return name.removesuffix("_deg").replace("_", " ").capitalize(), "°" if name.endswith("_deg") else ""
+
+
+def describe(labels: Labels, sections: list[Json]) -> list[tuple[str, str, str]]:
+    """Name, label and unit of each figure that some section has."""
+    present = dict.fromkeys(name for section in sections for name in section)
+    names = [name for name in labels if name in present] + [name for name in present if name not in labels]
+    return [(name, *labels.get(name, plain_label(name))) for name in names]
+
+
+def show_all(value: object, unit: str) -> str:
+    return " × ".join(show(item, unit) for item in value) if isinstance(value, list) else show(value, unit)
+
+
+def figure_rows(labels: Labels, sections: list[Json]) -> list[Row]:
+    return [
+        Row(label, [show_all(section.get(name), unit) for section in sections])
+        for name, label, unit in describe(labels, sections)
+    ]
+
+
+def result_rows(runs: list[Run]) -> list[Row]:
+    return figure_rows(RESULTS, [run.section("results") for run in runs])
+
+
+def is_past(value: float | None, bound: float | None) -> bool:
+    return value is not None and bound is not None and value > bound
+
+
+def quality_rows(runs: list[Run]) -> list[Row]:
+    """A cell a run, and then the bound."""
+    rows = []
+    for name, label, unit in describe(QUALITY, [run.section("quality") for run in runs]):
+        pairs = [(run.section("quality").get(name), run.section("quality_bounds").get(name)) for run in runs]
+        bounds = " or ".join(dict.fromkeys(show(bound, unit) for _, bound in pairs if bound is not None))
+        past = [index for index, pair in enumerate(pairs) if is_past(*pair)]
+        rows.append(Row(label, [*(show(value, unit) for value, _ in pairs), bounds or MISSING], tuple(past)))
+    return rows
+
+
+def stage_rows(run: Run) -> list[Row]:
+    stages = list(run.summary.get("stages", []))
+    if preparation := run.section("preparation"):
+        stages.insert(0, {**preparation, "name": "preparation", "type": "reused" if preparation.get("reused") else ""})
+    columns = [("steps", ""), ("step", "s"), ("duration", "s"), ("seconds", "s")]
+    return [
+        Row(stage["name"], [stage.get("type") or MISSING, *(show(stage.get(name), unit) for name, unit in columns)])
+        for stage in stages
+    ]
+
+
+def fact_rows(run: Run) -> list[Row]:
+    names = {
+        "version": "Riprap version",
+        "threads": "Threads",
+        "ranks": "Ranks",
+        "instruction_set": "Instruction set",
+        "state_hash": "State hash",
+    }
+    return [
+        *figure_rows({}, [{"grains": run.summary["grains"]} if run.summary.get("grains") else {}]),
+        *figure_rows(SPECIMEN, [run.section("specimen")]),
+        *(Row(label, [str(run.summary[name])]) for name, label in names.items() if name in run.summary),
+    ]
