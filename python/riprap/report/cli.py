@@ -45,5 +45,5 @@ def main() -> int:
     except OSError as error:
         print(f"error: cannot write {page}: {error.strerror}", file=sys.stderr)
         return 1
-    print(f"Report: {page}", file=sys.stderr)
+    print(page)
     return 0
