@@ -25,9 +25,11 @@ Attempt attempt(const std::vector<Vec3>& corners, const Quat& turn) {
 }
 
 // The side has a crease wherever a corner takes over from another, so random turns do better than gradients.
-Attempt jiggle(const std::vector<Vec3>& corners, Attempt best, Random& random) {
+// `freedom` scales them about each principal axis: a rod may roll far more than it may tilt.
+Attempt jiggle(const std::vector<Vec3>& corners, const Vec3& freedom, Attempt best, Random& random) {
   for (double angle = 0.2; angle > 3e-4;) {
-    const Attempt next = attempt(corners, about_axis(random.direction(), angle) * best.turn);
+    const Vec3 turn = angle * times(freedom, random.direction());
+    const Attempt next = attempt(corners, best.turn * about_axis(turn, norm(turn)));
     angle = next.side < best.side ? std::min(1.4 * angle, 0.2) : 0.96 * angle;
     best = next.side < best.side ? next : best;
   }
@@ -72,9 +74,10 @@ double sieve_size(const TriangleMesh& mesh) {
     attempts.push_back(attempt(corners, random.rotation()));
   }
   std::ranges::stable_sort(attempts, {}, &Attempt::side);
+  const Vec3 freedom = principal_lengths(mass) / axis_lengths(mass).longest;
   double side = attempts.front().side;
   for (std::size_t rank = 0; rank < refined; ++rank) {
-    side = std::min(side, jiggle(corners, attempts[rank], random).side);
+    side = std::min(side, jiggle(corners, freedom, attempts[rank], random).side);
   }
   return side;
 }

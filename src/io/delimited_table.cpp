@@ -126,9 +126,9 @@ bool DelimitedTable::next_row() {
     const std::string_view start = std::string_view(text_).substr(position_, 8);
     const bool is_value =
         start.starts_with("#N/A") || start.substr(0, start.find_first_of(" \n")).find('!') != start.npos;
-    is_comment_ = (start[0] == '#' && !is_value) || start[0] == '%' || start.starts_with("//");
+    is_comment_ = (start[0] == '#' && !is_value) || start.starts_with("//");
     if (is_comment_) {
-      position_ = text_.find_first_not_of("#%/", position_);
+      position_ = text_.find_first_not_of("#/", position_);
     }
     do {
       cells_.push_back(read_cell());

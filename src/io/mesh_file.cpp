@@ -27,7 +27,7 @@ Polygons parse(const std::filesystem::path& path, std::string_view bytes) {
 
 void check(const Polygons& polygons) {
   if (polygons.vertices.empty()) {
-    throw InputError("it holds no mesh: there is not one vertex");
+    throw InputError("it holds no mesh, not even a vertex: it is truncated, or is some other kind of file");
   }
   if (polygons.corners.empty()) {
     throw InputError(fmt::format("it is a point cloud, with {} points and no faces: make a surface of it first",

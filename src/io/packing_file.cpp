@@ -90,6 +90,16 @@ void check_unit(const DelimitedTable& table, std::string_view cell, const Headin
   }
 }
 
+void check_headings(const DelimitedTable& table, const Columns& columns, double metres_per_unit) {
+  for (std::size_t column = 0; column < columns.headings.size(); ++column) {
+    const Heading heading = parse_heading(columns.headings[column]);
+    if (heading.quantity >= 0 && columns.of[heading.quantity] != column) {
+      throw table.error(fmt::format("two columns give {}: remove or rename one", quantities[heading.quantity]));
+    }
+    check_unit(table, columns.headings[column], heading, metres_per_unit);
+  }
+}
+
 // Skips whatever stands above the headings.
 Columns find_columns(DelimitedTable& table, const std::filesystem::path& path, double metres_per_unit) {
   constexpr std::string_view wanted = "a packing needs a row of headings with x, y, z and radius (or diameter)";
@@ -98,13 +108,7 @@ Columns find_columns(DelimitedTable& table, const std::filesystem::path& path, d
   for (int row = 0; row < 1000 && table.next_row(); ++row) {
     const Columns columns = columns_in(table);
     if (columns.found() == 4) {
-      for (std::size_t column = 0; column < columns.headings.size(); ++column) {
-        const Heading heading = parse_heading(columns.headings[column]);
-        if (heading.quantity >= 0 && columns.of[heading.quantity] != column) {
-          throw table.error(fmt::format("two columns give {}: remove or rename one", quantities[heading.quantity]));
-        }
-        check_unit(table, columns.headings[column], heading, metres_per_unit);
-      }
+      check_headings(table, columns, metres_per_unit);
       return columns;
     }
     if (columns.found() > most_found) {
@@ -116,12 +120,12 @@ Columns find_columns(DelimitedTable& table, const std::filesystem::path& path, d
   throw InputError(complaint);
 }
 
-// A row of units under the headings, such as "mm, mm, mm, mm".
+// A row of units under the headings, such as "mm" or "[-]".
 bool is_unit_row(const DelimitedTable& table, const Columns& columns, double metres_per_unit) {
   const auto& cells = table.cells();
   const auto unit_in = [&](std::size_t column) { return parse_heading(fmt::format("x {}", cells[column])); };
   const bool all_units = std::ranges::all_of(columns.of, [&](const auto& column) {
-    return !column || (*column < cells.size() && unit_in(*column).metres_per_unit);
+    return !column || (*column < cells.size() && !cells[*column].empty() && unit_in(*column).quantity == 0);
   });
   for (const auto& column : columns.of) {
     if (all_units && column) {
@@ -135,6 +139,17 @@ bool is_unit_row(const DelimitedTable& table, const Columns& columns, double met
 bool is_remark(const std::vector<std::string_view>& cells) {
   return cells.size() == 1 && std::isalpha(static_cast<unsigned char>(cells[0][0])) != 0 &&
          cells[0].find(' ') != std::string_view::npos;
+}
+
+// A spreadsheet's sums or means would otherwise pass for one more sphere.
+bool is_summary(const std::vector<std::string_view>& cells) {
+  constexpr std::array labels{"total", "totals", "subtotal", "grand total", "sum", "mean", "average"};
+  return std::ranges::any_of(cells, [&](std::string_view cell) {
+    if (cell.empty() || std::isalpha(static_cast<unsigned char>(cell[0])) == 0) {
+      return false;
+    }
+    return std::ranges::find(labels, lower_case(cell.substr(0, cell.find(':')))) != labels.end();
+  });
 }
 
 PackedSphere read_sphere(const DelimitedTable& table, const Columns& columns) {
@@ -166,12 +181,26 @@ PackedSphere read_sphere(const DelimitedTable& table, const Columns& columns) {
 
 std::vector<PackedSphere> read_packing(const std::filesystem::path& path, double metres_per_unit) {
   DelimitedTable table(path);
-  const Columns columns = find_columns(table, path, metres_per_unit);
+  Columns columns = find_columns(table, path, metres_per_unit);
   std::vector<PackedSphere> spheres;
+  std::string summary;  // the error, should more spheres follow it
   while (table.next_row()) {
     if (table.is_comment() || is_remark(table.cells()) || table.cells() == columns.headings ||
         (spheres.empty() && is_unit_row(table, columns, metres_per_unit))) {
       continue;
+    }
+    if (is_summary(table.cells())) {
+      summary = summary.empty() ? table.error("a row of totals or means stands among the spheres: remove it").what()
+                                : summary;
+      continue;
+    }
+    if (spheres.empty() && columns_in(table).found() == 4) {  // what came first was a note on the columns
+      columns = columns_in(table);
+      check_headings(table, columns, metres_per_unit);
+      continue;
+    }
+    if (!summary.empty()) {
+      throw InputError(summary);
     }
     const PackedSphere sphere = read_sphere(table, columns);
     spheres.push_back({metres_per_unit * sphere.position, metres_per_unit * sphere.radius});
