@@ -9,6 +9,7 @@ include(cmake/compiler.cmake)
 include(cmake/layers.cmake)
 
 add_subdirectory(src)
+include(cmake/program.cmake)
 if(RIPRAP_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -39,10 +39,12 @@ struct MeshKeys : ShapeKeys {
 };
 
 struct IrregularKeys : ShapeKeys {
-  static Form<double> ratio(double low) { return form::quantity(dimension::fraction, {low, 1}); }
-  double elongation = with_default("elongation", IrregularSpec{}.elongation, ratio(0.2), "Middle axis over long axis.");
-  double flatness = with_default("flatness", IrregularSpec{}.flatness, ratio(0.2), "Short axis over middle axis.");
-  double convexity = with_default("convexity", IrregularSpec{}.convexity, ratio(0.6), "Volume over the hull's volume.");
+  static Form<double> ratio(double low, double high) { return form::quantity(dimension::fraction, {low, high}); }
+  double elongation =
+      with_default("elongation", IrregularSpec{}.elongation, ratio(0.4, 1), "Middle axis over long axis.");
+  double flatness = with_default("flatness", IrregularSpec{}.flatness, ratio(0.4, 1), "Short axis over middle axis.");
+  double convexity =
+      with_default("convexity", IrregularSpec{}.convexity, ratio(0.7, 0.99), "Volume over the hull's volume.");
   std::int64_t variants = with_default("variants", IrregularSpec{}.variants, form::integer(1, 10000),
                                        "How many different shapes a specimen draws from.");
   std::optional<double> size =

@@ -5,7 +5,6 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <sstream>
 #include <utility>
@@ -49,6 +48,14 @@ std::string decoded(std::string_view bytes, const std::string& name) {
   return result;
 }
 
+std::string with_plain_spaces(std::string text) {
+  constexpr std::string_view no_break = "\u00a0";
+  for (auto at = text.find(no_break); at != std::string::npos; at = text.find(no_break, at)) {
+    text.replace(at, no_break.size(), " ");
+  }
+  return text;
+}
+
 std::string line_of(const std::string& text, std::size_t number) {
   std::istringstream lines(text);
   std::string line;
@@ -63,7 +70,7 @@ std::string advice_on(std::string_view whole_line) {
   if (has("\u201c") || has("\u201d") || has("\u2018") || has("\u2019") || has("\u201e")) {
     return R"(It has curly (smart) quotes: replace them with straight ones, ".)";
   }
-  if (has("\u00a0")) return "It has a no-break space: replace it with a plain one.";
+  if (has("```")) return "It is a Markdown code fence: remove it, and the one that closes it.";
   if (has("\u2212") || has("\u2013")) return "It has a typographic minus or dash: replace it with -.";
   if (has("\\")) return "Write paths with forward slashes.";
   if (has("{") && !has("}")) return "A table in braces must stay on one line.";
@@ -123,6 +130,8 @@ Value parse_toml(std::string_view bytes, const std::string& name) {
     root.origin = name;
     return root;
   } catch (const toml::parse_error& error) {
+    // Text pasted from a web page has no-break spaces where TOML allows only plain ones.
+    if (const std::string plain = with_plain_spaces(text); plain != text) return parse_toml(plain, name);
     const std::size_t number = error.source().begin.line;
     const std::string line = line_of(text, number);
     const bool repeated = error.description().find("redefine") != std::string_view::npos;

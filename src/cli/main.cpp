@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "cli/companion.hpp"
+#include "cli/shape_command.hpp"
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "core/suggest.hpp"
+#include "core/units.hpp"
+
+namespace riprap {
+namespace {
+
+[[noreturn]] void refuse_unavailable(std::string_view what) {
+  throw InputError(fmt::format("{} is not available in this version ({}).", what, RIPRAP_VERSION));
+}
+
+// Any other command than the program's own is a companion's.
+void delegate_unless_own(const CLI::App& app, const std::vector<std::string>& arguments) {
+  if (arguments.empty() || arguments.front().starts_with('-')) return;
+  const std::string& name = arguments.front();
+  std::vector<std::string> known;
+  for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
+  if (std::ranges::count(known, name) > 0) return;
+  if (const auto program = find_companion(name)) become_companion(*program, {arguments.begin() + 1, arguments.end()});
+  if (name == "report") throw InputError("riprap-report is neither beside riprap nor on the PATH. `make` sets it up.");
+  if (name == "render" || name == "export" || name == "calibrate") refuse_unavailable("riprap " + name);
+  if (name.ends_with(".toml")) throw InputError(fmt::format("A command comes first, as in `riprap run {}`.", name));
+  known.emplace_back("report");
+  throw InputError(fmt::format("There is no command {}. {}", name, suggest(name, known)));
+}
+
+void add_case_options(CLI::App& command, CaseOptions& input, int& threads) {
+  command.add_option("CASE", input.file, "The case file")->required();
+  command.add_option("--set", input.settings, "Change a key, as in --set specimen.state=loose")
+      ->type_name("PATH=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--threads", threads, "All the cores by default; the result does not depend on it")
+      ->check(CLI::Range(1, 1024));
+}
+
+int dispatch(const std::vector<std::string>& arguments) {
+  CLI::App app("A virtual laboratory for bodies in contact.", "riprap");
+  app.set_version_flag("--version", "riprap " RIPRAP_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer("`riprap report DIR...` writes a report. Any command NAME is looked for as the program riprap-NAME.");
+
+  CaseOptions input;
+  RunOptions options;
+  int threads = thread_count();
+  bool resume = false;
+  std::string device = "cpu";
+  CLI::App& run = *app.add_subcommand("run", "Run a case and write its results");
+  add_case_options(run, input, threads);
+  run.add_option("-o,--output", options.folder, "The folder for results; results/CASE by default")->type_name("DIR");
+  run.add_flag("--force", options.force, "Replace an earlier result");
+  run.add_flag("--quiet", options.quiet, "Print only notes, warnings and errors");
+  run.add_flag("--no-report", options.no_report, "Do not write report.html");
+  run.add_flag("--resume", resume)->group("");
+  run.add_option("--device", device)->check(CLI::IsMember({"cpu", "cuda"}))->group("");
+
+  CLI::App& check = *app.add_subcommand("check", "Give a case's errors, or what it would take to run");
+  add_case_options(check, input, threads);
+
+  std::string name;
+  CLI::App& create = *app.add_subcommand("new", "List the templates, or print one");
+  create.add_option("TEMPLATE", name, "The template to print");
+
+  std::vector<std::string> files;
+  std::string unit;
+  bool json = false;
+  CLI::App& shape = *app.add_subcommand("shape", "Say what a mesh is, and its defects");
+  shape.add_option("FILE", files, "STL, OBJ, PLY or OFF files")->required();
+  shape.add_option("--unit", unit, "The unit of their coordinates, such as mm")->required();
+  shape.add_flag("--json", json, "Print a JSON list, in SI");
+
+  delegate_unless_own(app, arguments);
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? exit_status::finished : exit_status::bad_input;
+  }
+  if (resume) refuse_unavailable("--resume");
+  if (device != "cpu") refuse_unavailable("--device " + device);
+
+  if (create.parsed()) return new_command(name);
+  if (shape.parsed()) return shape_command(files, parse_length_unit(unit), json);
+  if (!run.parsed() && !check.parsed()) {
+    std::cerr << app.help();
+    return exit_status::bad_input;
+  }
+  int status = exit_status::failed;
+  with_threads(threads, [&] { status = run.parsed() ? run_command(input, options) : check_command(input); });
+  return status;
+}
+
+}  // namespace
+}  // namespace riprap
+
+int main(int argc, char** argv) {
+  try {
+    return riprap::dispatch({argv + 1, argv + argc});
+  } catch (const riprap::InputError& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return riprap::exit_status::bad_input;
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return riprap::exit_status::failed;
+  }
+}

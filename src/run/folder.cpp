@@ -1,0 +1,186 @@
+#include "run/folder.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <sstream>
+
+#include "core/error.hpp"
+#include "io/text_file.hpp"
+#include "run/case_file.hpp"
+
+namespace riprap {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+bool is_there(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
+
+// Empty unless it is a plain file. riprap writes no links, so one is never its own.
+std::string content_of(const fs::path& path) {
+  std::ostringstream content;
+  if (fs::is_regular_file(fs::symlink_status(path))) content << std::ifstream(path, std::ios::binary).rdbuf();
+  return content.str();
+}
+
+Json json_of(const fs::path& path) { return Json::parse(content_of(path), nullptr, false); }
+
+bool is_summary(const Json& json) {
+  return json.contains("format") && json.contains("status") && json.contains("warnings");
+}
+
+bool is_sweep_index(const Json& json) {
+  return json.contains("format") && json.contains("title") && json.contains("runs") && json["runs"].is_array();
+}
+
+bool is_history(const fs::path& path) {
+  std::string header;
+  std::getline(std::ifstream(path), header);
+  return !fs::is_symlink(path) && (header.empty() || header.starts_with("time,"));
+}
+
+bool is_report(const fs::path& path) {
+  const std::string page = content_of(path);
+  return page.find("riprap") != std::string::npos || page.find("Riprap") != std::string::npos;
+}
+
+bool is_frame_file(fs::path name) {
+  if (name.extension() == ".partial") name = name.stem();
+  return name.extension() == ".vtkhdf" || name.extension() == ".series" || name == "shapes.h5";
+}
+
+// The files in some folders that bear the names of results, sorted by whose they are.
+struct Survey {
+  std::set<fs::path> own;
+  std::set<fs::path> foreign;
+  std::vector<fs::path> emptied;  // folders that go if nothing else is left in them, inner ones first
+
+  void add(const fs::path& path, bool is_own) {
+    if (is_there(path)) (is_own ? own : foreign).insert(path);
+  }
+
+  // Names as common as history.csv count as riprap's only beside a file that proves the folder to be a result.
+  void look_at(const fs::path& folder) {
+    if (!fs::is_directory(folder)) {
+      add(folder, false);
+      return;
+    }
+    const bool resolved = is_resolved_case(content_of(folder / "case.toml"));
+    const bool summary = is_summary(json_of(folder / "summary.json"));
+    const bool sweep = is_sweep_index(json_of(folder / "sweep.json"));
+    const bool result = resolved || summary;
+    add(folder / "case.toml", resolved);
+    add(folder / "summary.json", summary);
+    add(folder / "sweep.json", sweep);
+    add(folder / "history.csv", result && is_history(folder / "history.csv"));
+    add(folder / "report.html", (result || sweep) && is_report(folder / "report.html"));
+    look_at_frames(folder / "frames", result);
+  }
+
+  void look_at_frames(const fs::path& frames, bool result) {
+    if (!fs::is_directory(frames)) {
+      add(frames, false);
+      return;
+    }
+    for (const auto& item : fs::directory_iterator(frames)) {
+      if (is_frame_file(item.path().filename())) add(item.path(), result && fs::is_regular_file(item.symlink_status()));
+    }
+    if (result) emptied.push_back(frames);
+  }
+};
+
+// Only plain subfolders, so that an edited index cannot lead a deletion elsewhere.
+std::vector<fs::path> listed_runs(const fs::path& folder) {
+  const Json index = json_of(folder / "sweep.json");
+  std::vector<fs::path> runs;
+  if (!is_sweep_index(index)) return runs;
+  for (const Json& run : index["runs"]) {
+    if (!run.contains("folder") || !run["folder"].is_string()) continue;
+    const auto name = run["folder"].get<std::string>();
+    const bool plain = !name.empty() && name.front() != '.' && name.find('/') == std::string::npos;
+    if (plain && fs::is_directory(fs::symlink_status(folder / name))) runs.push_back(folder / name);
+  }
+  return runs;
+}
+
+void refuse_obstacles(const Survey& survey, const Study& study, const fs::path& folder, bool force) {
+  for (const auto& files : {survey.own, survey.foreign}) {
+    for (const fs::path& path : files) {
+      std::error_code ignored;
+      if (!fs::equivalent(path, study.file, ignored)) continue;
+      throw InputError(fmt::format("The results would overwrite the case file {}. Choose another folder with -o.",
+                                   study.file.string()));
+    }
+  }
+  if (!survey.foreign.empty()) {
+    throw InputError(
+        fmt::format("{} is in the way, and it is not as riprap wrote it. Move it, or choose another "
+                    "folder with -o.",
+                    survey.foreign.begin()->string()));
+  }
+  if (!survey.own.empty() && !force) {
+    throw InputError(fmt::format(
+        "{} holds an earlier result. Replace it with --force, or choose another folder with -o.", folder.string()));
+  }
+}
+
+Json to_json(const Value& value) {
+  if (value.type == Value::Type::flag) return value.flag;
+  if (value.type == Value::Type::integer) return value.integer;
+  if (value.type == Value::Type::number) return value.number;
+  if (value.type == Value::Type::text) return value.text;
+  Json json = value.type == Value::Type::list ? Json::array() : Json::object();
+  for (const Value& item : value.items) (json.is_array() ? json.emplace_back() : json[item.key]) = to_json(item);
+  return json;
+}
+
+}  // namespace
+
+void prepare_folder(const Study& study, const fs::path& folder, bool force) {
+  try {
+    Survey survey;
+    survey.look_at(folder);
+    for (const fs::path& run : listed_runs(folder)) {
+      survey.look_at(run);
+      survey.emptied.push_back(run);
+    }
+    if (study.is_sweep()) {
+      for (const StudyRun& run : study.runs) survey.look_at(folder / run.folder);
+    }
+    refuse_obstacles(survey, study, folder, force);
+
+    fs::create_directories(folder);
+    if (access(folder.c_str(), W_OK) != 0) throw fs::filesystem_error("", {errno, std::generic_category()});
+    for (const fs::path& path : survey.own) fs::remove(path);
+    for (const fs::path& path : survey.emptied) {
+      if (fs::is_directory(fs::symlink_status(path)) && fs::is_empty(path)) fs::remove(path);
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(fmt::format("Results cannot be written to {}: {}. Choose another folder with -o.", folder.string(),
+                                 error.code().message()));
+  }
+}
+
+void write_sweep_index(const Study& study, const std::vector<Status>& statuses, const fs::path& folder) {
+  Json runs = Json::array();
+  for (std::size_t i = 0; i < statuses.size(); ++i) {
+    Json values = Json::object();
+    for (const Setting& setting : study.runs[i].swept) values[setting.path] = to_json(setting.value);
+    runs.push_back({{"folder", study.runs[i].folder}, {"values", values}, {"status", status_word(statuses[i])}});
+  }
+  const Json index = {{"format", 1}, {"title", study.runs.front().spec.title}, {"runs", runs}};
+  write_file_atomically(folder / "sweep.json", index.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+std::string_view status_word(Status status) {
+  constexpr std::array words = {"ok", "suspect", "failed", "interrupted"};
+  return words.at(static_cast<std::size_t>(status));
+}
+
+}  // namespace riprap
