@@ -51,8 +51,7 @@ Heading parse_heading(std::string_view cell) {
     return {.quantity = words[1][0] - '0'};
   }
   Heading heading;
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    const std::string& word = words[at];
+  for (const std::string& word : words) {
     if (names.contains(word) && heading.quantity < 0) {
       heading.quantity = names.at(word);
     } else if (units.contains(word) && heading.quantity >= 0) {

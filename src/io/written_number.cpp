@@ -12,9 +12,9 @@ bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 std::optional<double> parse_plain(std::string_view text) {
   double value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  return error == std::errc() && stop == end && std::isfinite(value) ? std::optional(value) : std::nullopt;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool is_whole = stop == text.data() + text.size();
+  return error == std::errc() && is_whole && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 // Whether the text is digits in threes, with this mark between them.

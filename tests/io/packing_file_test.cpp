@@ -40,8 +40,7 @@ TEST(PackingFile, ReadsTheSameHoweverItWasSaved) {
            "# x y z r\n  1.5  -2\t1.2345D+03 2.5E-1\n+3 4. 5 1.125\n",
            "Beads, run 3\n\nx,y,z,r\nmm,mm,mm,[mm]\n1.5,-2,1234.5,0.25\n# moved\n\n3,4,5,1.125\nChecked in May\n",
            "# x, y, z, radius\nr,z,y,x\n0.25,1234.5,-2,1.5\nr,z,y,x\n1.125,5,4,3\n",
-           "id,Diameter "
-           "(mm),vx,pos_z,pos_y,pos_x\n1,0.5,,1234.5,\u22122,1.5\n2,2.25,9,5,4,3\nTotal,2.75,9,1239.5,2,4.5\n",
+           "id,D (mm),vx,z,y,pos_x\n1,0.5,,1234.5,\u22122,1.5\n2,2.25,9,5,4,3\nTotal,2.75,9,1239.5,2,4.5\n",
            "\"note\",\"x\",\"y\",\"z\",\"r\"\n\"a, \"\"b\"\"\nc\",\"1,5\",-2,\"1234,5\",\"0,25\"\n,3,4,5,\"1,125\"\n",
            "Points:0,Points:1,Points:2,radius,diameter\n1.5, -2, \"1,234.5\", 0.25, 0.5,\n3, 4, 5, 1.125, 2.25,\n"}) {
     SCOPED_TRACE(text);
