@@ -36,7 +36,7 @@ std::optional<fs::path> find_companion(const std::string& name) {
   std::istringstream path(variable != nullptr ? variable : "");
   for (std::string folder; std::getline(path, folder, ':');) folders.emplace_back(folder);
   for (const fs::path& folder : folders) {
-    const fs::path program = folder / ("riprap-" + name);
+    fs::path program = folder / ("riprap-" + name);
     if (!folder.empty() && fs::is_regular_file(program, ignored) && access(program.c_str(), X_OK) == 0) return program;
   }
   return std::nullopt;

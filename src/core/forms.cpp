@@ -23,7 +23,7 @@ using Type = Value::Type;
 }
 
 std::string range_text(const Range& range) {
-  const std::string low = fmt::format(", {} {}", range.open_low ? "above" : "at least", range.low);
+  std::string low = fmt::format(", {} {}", range.open_low ? "above" : "at least", range.low);
   const std::string high = fmt::format("{} {}", range.open_high ? "below" : "at most", range.high);
   if (range.low == -unbounded) return range.high == unbounded ? "" : ", " + high;
   if (range.high == unbounded) return low;

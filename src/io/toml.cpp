@@ -51,7 +51,7 @@ std::string decoded(std::string_view bytes, const std::string& name) {
 std::string with_plain_spaces(std::string text) {
   constexpr std::string_view no_break = "\u00a0";
   for (auto at = text.find(no_break); at != std::string::npos; at = text.find(no_break, at)) {
-    text.replace(at, no_break.size(), " ");
+    text.replace(at, no_break.size(), 1, ' ');
   }
   return text;
 }

@@ -3,35 +3,40 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace riprap {
 namespace {
 
-using Test = std::function<bool(const Value&)>;
+// A key's mere presence, unless one of these narrows it.
+struct Use {
+  std::vector<std::string> words;
+  std::optional<double> usual;
+  bool only_several = false;
+
+  [[nodiscard]] bool matches(const Value& value) const {
+    if (usual) return value.is_number() ? value.number != *usual : value.text != to_text(*usual);
+    if (only_several) return value.type == Value::Type::list && value.items.size() > 1;
+    return words.empty() || std::ranges::count(words, value.text) > 0;
+  }
+};
+
+Use among(std::vector<std::string> words) { return {.words = std::move(words)}; }
+Use other_than(double usual) { return {.usual = usual}; }
 
 struct Feature {
   std::string_view path;  // a * stands for each table of a list or of a table
-  Test used;
+  Use use;
   std::string_view subject;  // {} stands for the value
 };
 
-bool present(const Value& /*value*/) { return true; }
-bool several(const Value& value) { return value.type == Value::Type::list && value.items.size() > 1; }
-
-Test among(const std::vector<std::string>& words) {
-  return [=](const Value& value) { return std::ranges::find(words, value.text) != words.end(); };
-}
-
-Test other_than(double usual) {
-  return [=](const Value& value) { return value.is_number() ? value.number != usual : value.text != to_text(usual); };
-}
-
 // A feature's row goes when it is built. Whole features come before their keys, to name the larger cause.
 std::vector<Feature> features() {
-  const Test shapes = among({"box", "cylinder", "voronoi", "clump"});
+  const Use present;
+  const Use several{.only_several = true};
+  const Use shapes = among({"box", "cylinder", "voronoi", "clump"});
   return {
       {"dimension", other_than(3), "A case in {} dimensions"},
       {"contact.model", among({"hard"}), "Hard contact"},
@@ -62,7 +67,7 @@ std::vector<Feature> features() {
 
 void refuse(const Entry& entry, std::string_view path, const Feature& feature) {
   if (path.empty()) {
-    if (!feature.used(entry.value())) return;
+    if (!feature.use.matches(entry.value())) return;
     const std::string subject = fmt::format(fmt::runtime(feature.subject), to_text(entry.value()));
     entry.fail(fmt::format("{} is not available in this version ({}).", subject, RIPRAP_VERSION));
   }
