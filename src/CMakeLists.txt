@@ -17,6 +17,7 @@ riprap_layer(geometry USES core LINKS Eigen3::Eigen Qhull::qhull_r)
 riprap_layer(collision USES core geometry)
 
 riprap_layer(dynamics USES core geometry collision)
+include(${PROJECT_SOURCE_DIR}/cmake/kernels.cmake)
 
 riprap_layer(lab USES core geometry collision dynamics)
 

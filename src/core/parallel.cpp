@@ -13,12 +13,25 @@ void with_threads(int threads, const std::function<void()>& work) {
 
 int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+namespace {
+
+template <class Partitioner>
+void share_out(std::size_t count, const std::function<void(std::size_t)>& body) {
   if (count < 2 || thread_count() == 1) {
     for (std::size_t i = 0; i < count; ++i) body(i);
   } else {
-    tbb::parallel_for(std::size_t{0}, count, body);
+    tbb::parallel_for(std::size_t{0}, count, body, Partitioner());
   }
+}
+
+}  // namespace
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+  share_out<tbb::auto_partitioner>(count, body);
+}
+
+void parallel_for_pinned(std::size_t count, const std::function<void(std::size_t)>& body) {
+  share_out<tbb::static_partitioner>(count, body);
 }
 
 }  // namespace riprap

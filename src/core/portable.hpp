@@ -6,7 +6,7 @@
 #define RIPRAP_INLINE __host__ __device__ __forceinline__
 #define RIPRAP_PORTABLE __host__ __device__ inline
 #else
-#define RIPRAP_INLINE [[gnu::always_inline]] inline
+#define RIPRAP_INLINE __attribute__((always_inline)) inline
 // The same for a larger function that the vector kernels do not call.
 #define RIPRAP_PORTABLE inline
 #endif

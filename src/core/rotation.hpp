@@ -36,6 +36,12 @@ RIPRAP_INLINE Quaternion<To> cast(const Quaternion<From>& q) {
   return {static_cast<To>(q.w), cast<To>(q.v)};
 }
 
+// The angle between two orientations that are close, and never less than the chord that it sweeps at unit radius.
+template <class T>
+RIPRAP_INLINE T small_angle(const Quaternion<T>& a, const Quaternion<T>& b) {
+  return T(2) * root((a.w - b.w) * (a.w - b.w) + norm2(a.v - b.v));
+}
+
 inline Quat about_axis(const Vec3& axis, double angle) {
   return {std::cos(angle / 2), std::sin(angle / 2) * normalized(axis)};
 }

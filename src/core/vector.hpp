@@ -97,6 +97,12 @@ RIPRAP_INLINE Vector3<To> cast(const Vector3<From>& a) {
   return {static_cast<To>(a.x), static_cast<To>(a.y), static_cast<To>(a.z)};
 }
 
+template <class T>
+RIPRAP_INLINE int largest_axis(const Vector3<T>& a) {
+  if (a.x >= a.y && a.x >= a.z) return 0;
+  return a.y >= a.z ? 1 : 2;
+}
+
 // Some unit vector at right angles to the unit vector n.
 template <class T>
 RIPRAP_INLINE Vector3<T> perpendicular(const Vector3<T>& n) {

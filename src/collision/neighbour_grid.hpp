@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/vector.hpp"
+
+namespace riprap {
+
+struct Ball {
+  Vec3 centre;
+  double radius = 0;
+  std::uint32_t index = 0;
+};
+
+// Finds the balls that overlap. Each size class has a grid of its own, so a few large balls do not slow the small ones.
+class NeighbourGrid {
+ public:
+  explicit NeighbourGrid(std::span<const Ball> balls);
+
+  // Appends the index of each ball that overlaps this one and comes after it: in a larger size class, or in the same one
+  // with a higher index. Asked for every ball, it gives each pair once.
+  void later_neighbours(const Ball& ball, std::vector<std::uint32_t>& found) const;
+
+ private:
+  struct Level {
+    double largest_radius = 0;
+    double per_cell = 0;
+    std::uint64_t row = 0;    // cells along x
+    std::uint64_t layer = 0;  // in a plane
+    std::uint64_t mask = 0;   // cells wrap around a table of bounded size, so empty space costs nothing
+    std::vector<std::uint32_t> starts;
+    std::vector<Ball> balls;
+  };
+
+  [[nodiscard]] std::size_t level_of(double radius) const;
+  [[nodiscard]] std::uint64_t cell_of(const Level& level, const Vec3& p) const;
+  void sort_into_cells(Level& level, const Vec3& extent) const;
+
+  Vec3 low_;
+  double smallest_radius_ = 0;
+  std::vector<Level> levels_;
+};
+
+// The place of a point along a Z-order curve through cells of the given size, counted from `low`.
+std::uint64_t morton_key(const Vec3& p, const Vec3& low, double cell);
+
+}  // namespace riprap

@@ -1,0 +1,210 @@
+#include "dynamics/bodies.hpp"
+
+#include <algorithm>
+
+#include "collision/neighbour_grid.hpp"
+
+namespace riprap {
+namespace {
+
+BodyPack blank_pack() {
+  BodyPack pack{};
+  std::ranges::fill(pack.orientation_w, 1.0);
+  return pack;
+}
+
+void copy_lane(const BodyPack& from, std::uint32_t source, BodyPack& to, std::uint32_t lane) {
+  for (const auto member : {&BodyPack::position, &BodyPack::velocity, &BodyPack::momentum, &BodyPack::orientation_v,
+                            &BodyPack::inverse_inertia}) {
+    (to.*member).set(lane, (from.*member).get(source));
+  }
+  to.orientation_w[lane] = from.orientation_w[source];
+  to.inverse_mass[lane] = from.inverse_mass[source];
+  to.turns[lane] = from.turns[source];
+  to.turning_radius[lane] = from.turning_radius[source];
+}
+
+template <class T>
+void reorder(std::vector<T>& values, const std::vector<std::uint32_t>& order, const T& blank) {
+  std::vector<T> result;
+  result.reserve(order.size());
+  for (const std::uint32_t index : order) result.push_back(index < values.size() ? values[index] : blank);
+  values = std::move(result);
+}
+
+Vec3 spin_from(const Quat& orientation, const Vec3& inverse_inertia, const Vec3& momentum) {
+  if (inverse_inertia.x == inverse_inertia.y && inverse_inertia.x == inverse_inertia.z) return inverse_inertia.x * momentum;
+  return rotate(orientation, times(inverse_inertia, rotate(inverse(orientation), momentum)));
+}
+
+}  // namespace
+
+BodyId Bodies::add(const BodyDefinition& body) {
+  const std::uint32_t index = slots();
+  const std::uint32_t lane = index % pack_size;
+  if (lane == 0) packs_.push_back(blank_pack());
+  const bool free = body.motion == Motion::free;
+  const bool turns = free && !body.spin_locked;
+  const Vec3 inertia = turns ? body.inertia : Vec3{1, 1, 1};
+  const ShapeKind kind = body.shape->kind();
+
+  BodyPack& lanes = packs_.back();
+  lanes.position.set(lane, body.position);
+  lanes.velocity.set(lane, body.velocity);
+  lanes.momentum.set(lane, rotate(body.orientation, times(inertia, rotate(inverse(body.orientation), body.spin))));
+  lanes.orientation_w[lane] = body.orientation.w;
+  lanes.orientation_v.set(lane, body.orientation.v);
+  lanes.inverse_mass[lane] = free ? 1 / body.mass : 0;
+  lanes.inverse_inertia.set(lane, {1 / inertia.x, 1 / inertia.y, 1 / inertia.z});
+  lanes.turns[lane] = turns ? 1 : 0;
+  if (kind == ShapeKind::solid || kind == ShapeKind::surface) {
+    lanes.turning_radius[lane] = static_cast<float>(body.size * body.shape->bounding_radius());
+  }
+
+  facts_.push_back({count(), lanes.inverse_mass[lane], body.material, body.motion, body.name.empty()});
+  marks_.push_back({body.position, body.orientation, body.size, body.shape.get()});
+  index_of_id_.push_back(index);
+  if (std::ranges::find(shapes_, body.shape) == shapes_.end()) shapes_.push_back(body.shape);
+  return facts_.back().id;
+}
+
+std::vector<std::uint32_t> Bodies::wanted_order() {
+  std::vector<std::uint32_t> order;
+  Vec3 low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  Vec3 high = -low;
+  double smallest = HUGE_VAL;
+  for (std::uint32_t index = 0; index < slots(); ++index) {
+    if (facts_[index].id < 0) continue;
+    if (!facts_[index].grain) {
+      order.push_back(index);
+      continue;
+    }
+    low = lesser(low, position(index));
+    high = greater(high, position(index));
+    smallest = std::min(smallest, marks_[index].size);
+  }
+  named_ = static_cast<std::uint32_t>(order.size());
+  order.resize(padded(named_), none);
+
+  // Cells that halve the specimen again and again make compact tiles, unless a stray grain has made it vast.
+  const double extent = (high - low)[largest_axis(high - low)];
+  const double cell = std::min(smallest, std::max(extent * 1.001, smallest) / 1024);
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> keys;
+  keys.reserve(slots());
+  for (std::uint32_t index = 0; index < slots(); ++index) {
+    if (facts_[index].grain) keys.emplace_back(morton_key(position(index), low, cell), index);
+  }
+  std::ranges::sort(keys);
+  for (const auto& key : keys) order.push_back(key.second);
+  order.resize(padded(static_cast<std::uint32_t>(order.size())), none);
+  return order;
+}
+
+std::vector<std::uint32_t> Bodies::arrange(const Units& units) {
+  std::vector<std::uint32_t> order = wanted_order();
+  {
+    std::vector<BodyPack> packs(order.size() / pack_size, blank_pack());
+    for (std::uint32_t index = 0; index < order.size(); ++index) {
+      if (order[index] == none) continue;
+      copy_lane(pack(order[index]), order[index] % pack_size, packs[index / pack_size], index % pack_size);
+    }
+    packs_ = std::move(packs);
+  }
+  reorder(facts_, order, {});
+  reorder(marks_, order, {.shape = Shape::point().get()});
+  reorder(loads, order, {});
+  motions.assign(order.size(), {});
+  odometers_.assign(order.size(), 0);
+  drifts_.assign(order.size(), {});
+
+  double reach = 0;
+  for (std::uint32_t index = 0; index < slots(); ++index) {
+    if (facts_[index].id < 0) continue;
+    index_of_id_[facts_[index].id] = index;
+    Placed& mark = marks_[index];
+    mark.position = position(index);
+    mark.orientation = orientation(index);
+    motions[index].radius = pack(index).radius[index % pack_size] = static_cast<float>(mark.size / 2 / units.length);
+    if (mark.shape->kind() != ShapeKind::plane) reach = std::max(reach, norm(mark.position) + 2 * mark.size);
+  }
+  // A plane's outline matters only as far out as there are bodies.
+  for (std::uint32_t index = 0; index < named_; ++index) {
+    if (marks_[index].shape->kind() != ShapeKind::plane) continue;
+    pack(index).turning_radius[index % pack_size] = static_cast<float>(reach + norm(position(index)));
+  }
+  return order;
+}
+
+Bodies::Travel Bodies::mark(std::uint32_t begin, std::uint32_t end) {
+  Travel travel;
+  float drift2 = 0;
+  for (std::uint32_t index = begin; index < end; ++index) {
+    Placed& mark = marks_[index];
+    const Vec3 shift = position(index) - mark.position;
+    mark.position = position(index);
+    odometers_[index] += norm(shift);
+    if (const double radius = turning_radius(index); radius > 0) {
+      odometers_[index] += radius * small_angle(mark.orientation, orientation(index));
+      mark.orientation = orientation(index);
+    }
+    drifts_[index] += cast<float>(shift);
+    drift2 = std::max(drift2, norm2(drifts_[index]));
+    travel.odometer = std::max(travel.odometer, odometers_[index]);
+  }
+  travel.drift = std::sqrt(drift2);
+  return travel;
+}
+
+void Bodies::shift_all(const Vec3& offset) {
+  for (std::uint32_t index = 0; index < slots(); ++index) {
+    pack(index).position.set(index % pack_size, position(index) + offset);
+    marks_[index].position += offset;
+  }
+}
+
+Quat Bodies::orientation(std::uint32_t index) const {
+  return {pack(index).orientation_w[index % pack_size], pack(index).orientation_v.get(index % pack_size)};
+}
+
+Vec3 Bodies::inverse_inertia(std::uint32_t index) const {
+  return pack(index).turns[index % pack_size] * pack(index).inverse_inertia.get(index % pack_size);
+}
+
+double Bodies::outline_speed(std::uint32_t index) const {
+  const std::uint32_t lane = index % pack_size;
+  const Vec3 spin = spin_from(orientation(index), pack(index).inverse_inertia.get(lane), pack(index).momentum.get(lane));
+  return norm(velocity(index)) + turning_radius(index) * norm(spin);
+}
+
+bool Bodies::round(std::uint32_t begin, std::uint32_t end) const {
+  for (std::uint32_t index = begin; index < end; ++index) {
+    const Vec3 inverse = inverse_inertia(index);
+    if (turning_radius(index) > 0 || inverse.x != inverse.y || inverse.x != inverse.z) return false;
+  }
+  return true;
+}
+
+BodyState Bodies::state(std::uint32_t index, const Row& load, const BodyJob& job) const {
+  const Facts& fact = facts_[index];
+  const BodyPack& lanes = pack(index);
+  const std::uint32_t lane = index % pack_size;
+  BodyState state{.id = fact.id,
+                  .grain = fact.grain,
+                  .motion = fact.motion,
+                  .placed = {position(index), orientation(index), marks_[index].size, marks_[index].shape},
+                  .velocity = velocity(index),
+                  .force = job.force_unit * cast<double>(load.linear),
+                  .torque = (job.force_unit * job.length_unit) * cast<double>(load.angular)};
+  Vec3 momentum = lanes.momentum.get(lane);
+  momentum += (lanes.turns[lane] * job.kick) * (state.torque - job.drag.spin_rate * momentum);
+  state.spin = spin_from(state.placed.orientation, lanes.inverse_inertia.get(lane), momentum);
+  if (fact.motion == Motion::free) {
+    const Vec3 flow = times(job.drag.strain_rate, state.placed.position - job.drag.centre);
+    state.mass = 1 / fact.inverse_mass;
+    state.velocity += job.kick * (job.gravity + fact.inverse_mass * state.force - job.drag.rate * (state.velocity - flow));
+    state.kinetic_energy = (state.mass * norm2(state.velocity) + lanes.turns[lane] * dot(momentum, state.spin)) / 2;
+  }
+  return state;
+}
+
+}  // namespace riprap

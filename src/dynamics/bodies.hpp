@@ -1,0 +1,93 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "dynamics/body.hpp"
+#include "dynamics/kernels.hpp"
+
+namespace riprap {
+
+// Floats are kept in these units, which are powers of two near the smallest body's size and a contact's force.
+struct Units {
+  double length = 1;
+  double force = 1;
+
+  [[nodiscard]] double energy() const { return length * force; }
+};
+
+// The bodies in the order in which the kernels take them: those with names, then the grains along a space-filling
+// curve. Each part is padded to whole packs with blanks.
+class Bodies {
+ public:
+  static constexpr std::uint32_t none = ~0U;
+
+  struct Facts {
+    BodyId id = -1;  // of a blank
+    double inverse_mass = 0;
+    std::int32_t material = 0;
+    Motion motion = Motion::fixed;
+    bool grain = false;
+  };
+
+  // How far the bodies of a range have gone since they were arranged.
+  struct Travel {
+    double drift = 0;     // as the crow flies
+    double odometer = 0;  // by their outlines
+  };
+
+  BodyId add(const BodyDefinition& body);
+
+  // Puts the bodies in order and clears their odometers. Returns each one's earlier index.
+  std::vector<std::uint32_t> arrange(const Units& units);
+
+  // Notes where bodies are now, and advances their odometers.
+  Travel mark(std::uint32_t begin, std::uint32_t end);
+
+  void shift_all(const Vec3& offset);
+  void set_velocity(std::uint32_t index, const Vec3& velocity) { pack(index).velocity.set(index % pack_size, velocity); }
+  void set_driven_spin(std::uint32_t index, const Vec3& spin) { pack(index).momentum.set(index % pack_size, spin); }
+
+  [[nodiscard]] std::uint32_t slots() const { return static_cast<std::uint32_t>(facts_.size()); }
+  [[nodiscard]] std::uint32_t named() const { return named_; }
+  [[nodiscard]] std::uint32_t first_grain() const { return padded(named_); }
+  [[nodiscard]] std::int64_t count() const { return static_cast<std::int64_t>(index_of_id_.size()); }
+  [[nodiscard]] std::uint32_t index_of(BodyId id) const { return index_of_id_[id]; }
+  [[nodiscard]] const Facts& facts(std::uint32_t index) const { return facts_[index]; }
+  [[nodiscard]] const Placed& marked(std::uint32_t index) const { return marks_[index]; }
+  [[nodiscard]] double odometer(std::uint32_t index) const { return odometers_[index]; }
+  [[nodiscard]] Vec3 position(std::uint32_t index) const { return pack(index).position.get(index % pack_size); }
+  [[nodiscard]] Vec3 velocity(std::uint32_t index) const { return pack(index).velocity.get(index % pack_size); }
+  [[nodiscard]] Vec3 driven_spin(std::uint32_t index) const { return pack(index).momentum.get(index % pack_size); }
+  [[nodiscard]] Quat orientation(std::uint32_t index) const;
+  [[nodiscard]] Vec3 inverse_inertia(std::uint32_t index) const;  // zero where no torque acts
+  [[nodiscard]] double turning_radius(std::uint32_t index) const { return pack(index).turning_radius[index % pack_size]; }
+  [[nodiscard]] double outline_speed(std::uint32_t index) const;
+  // Whether no body of the range has a preferred axis or a turning outline.
+  [[nodiscard]] bool round(std::uint32_t begin, std::uint32_t end) const;
+
+  // The stored velocities lag half a step, and `job.kick` makes that up.
+  [[nodiscard]] BodyState state(std::uint32_t index, const Row& load, const BodyJob& job) const;
+
+  [[nodiscard]] BodyPack* packs_from(std::uint32_t index) { return &pack(index); }
+
+  std::vector<Row> motions;
+  std::vector<Row> loads;  // one a body, and after those the tiles' stand-ins
+
+ private:
+  static std::uint32_t padded(std::uint32_t count) { return (count + pack_size - 1) / pack_size * pack_size; }
+  [[nodiscard]] BodyPack& pack(std::uint32_t index) { return packs_[index / pack_size]; }
+  [[nodiscard]] const BodyPack& pack(std::uint32_t index) const { return packs_[index / pack_size]; }
+  [[nodiscard]] std::vector<std::uint32_t> wanted_order();
+
+  std::vector<BodyPack> packs_;
+  std::vector<Facts> facts_;
+  std::vector<Placed> marks_;
+  std::vector<double> odometers_;
+  std::vector<Vec3f> drifts_;
+  std::vector<std::uint32_t> index_of_id_;
+  std::vector<SharedShape> shapes_;  // keeps alive what the marks point to
+  std::uint32_t named_ = 0;
+};
+
+}  // namespace riprap

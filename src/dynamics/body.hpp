@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "collision/shape_pair.hpp"
+#include "dynamics/material.hpp"
+
+namespace riprap {
+
+// Permanent, and counted from zero in the order in which bodies are added.
+using BodyId = std::int64_t;
+
+// Position and orientation are those of the shape's own frame, so for a solid of its centre of mass and principal axes.
+struct BodyDefinition {
+  SharedShape shape = Shape::sphere();
+  double size = 1;
+  int material = 0;
+  double mass = 0;
+  Vec3 inertia;
+  Vec3 position;
+  Quat orientation;
+  Vec3 velocity;
+  Vec3 spin;
+  Motion motion = Motion::free;
+  bool spin_locked = false;
+  std::string name;  // a grain has none
+
+  // Takes mass and inertia from the shape.
+  BodyDefinition& fill(double density) {
+    mass = density * volume_of_size(size);
+    inertia = (mass * size * size) * shape->inertia();
+    return *this;
+  }
+};
+
+// A body at the world's present time.
+struct BodyState {
+  BodyId id = 0;
+  bool grain = false;
+  Motion motion = Motion::free;
+  double mass = 0;
+  Placed placed;
+  Vec3 velocity;
+  Vec3 spin;
+  Vec3 force;   // of all its contacts
+  Vec3 torque;  // about its position
+  double kinetic_energy = 0;
+};
+
+// The radius that the contact law takes for a pair: from spheres of equal volume, with walls flat.
+inline double effective_radius(const Placed& first, const Placed& second) {
+  const bool flat = second.shape->kind() == ShapeKind::plane || second.shape->kind() == ShapeKind::surface;
+  return 0.5 / (1 / first.size + (flat ? 0 : 1 / second.size));
+}
+
+// Zero if neither body can move.
+inline double effective_mass(double first_inverse, double second_inverse) {
+  return first_inverse + second_inverse > 0 ? 1 / (first_inverse + second_inverse) : 0;
+}
+
+}  // namespace riprap

@@ -1,0 +1,75 @@
+#include "dynamics/clock.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace riprap {
+namespace {
+
+// Of the stable step: contacts come and go between reviews.
+constexpr double safety = 0.9;
+// An impact in fewer steps than this is not resolved.
+constexpr double fewest_steps_an_impact = 8;
+// The overlap, over the size, at and above which the refresh bound is the user's tolerance.
+constexpr double usual_overlap = 1.5e-3;
+
+// A few bodies cost little, and their single impacts are what the user looks at.
+double steps_an_impact(const World& world) {
+  return std::clamp(8000 / static_cast<double>(world.bodies().count()), 30.0, 400.0);
+}
+
+// A tumbling body turns by no more than this in a step.
+double turning_step(const World& world) {
+  double spin = 0;
+  for (std::uint32_t index = 0; index < world.bodies().named(); ++index) {
+    spin = std::max(spin, norm(world.named_body(world.bodies().facts(index).id).spin));
+  }
+  return 2e-3 / spin;
+}
+
+}  // namespace
+
+double Clock::next_step(World& world) {
+  const bool apart = world.free_path() > 0;
+  if (since_review_ >= review_every_ || (apart_ && !apart)) review(world);
+  apart_ = apart;
+  ++since_review_;
+  if (settings_.step) return step_;
+
+  // Far from any contact a step need only keep the bodies within what has been inspected.
+  const double path = apart ? world.free_path() : world.smallest_size() / 50;
+  const double travel = std::min(path / world.fastest_speed(), std::sqrt(path / norm(world.gravity())));
+  return apart && settings_.working_overlap == 0 ? std::min(std::max(step_, travel), flight_step_) : std::min(step_, travel);
+}
+
+void Clock::review(World& world) {
+  const bool scene = settings_.working_overlap == 0;
+  since_review_ = 0;
+  review_every_ = world.bodies().count() < 100 ? 64 : 256;
+  limits_ = step_limits(world, settings_.working_overlap / 2);
+  const Impact impact = shortest_impact(
+      world, std::max({limits_.typical_overlap, settings_.working_overlap / settings_.working_size, 1e-7}));
+
+  // A frozen normal errs by the square of the bound, which must stay well below the overlap.
+  const double overlap = std::isfinite(impact.duration) ? impact.overlap : limits_.typical_overlap;
+  world.set_refresh_bound(settings_.refresh_tolerance * std::clamp(std::sqrt(overlap / usual_overlap), 0.05, 1.0));
+
+  const double resolved = impact.duration / (scene ? steps_an_impact(world) : fewest_steps_an_impact);
+  flight_step_ = std::min(settings_.longest_step, turning_step(world));
+  const double wanted = std::min({safety * limits_.stable, resolved, flight_step_});
+  // Each change of step disturbs the energy a little, so small ones are not made.
+  if (wanted < 0.97 * step_ || wanted > 1.05 * step_) step_ = wanted;
+  step_ = settings_.step.value_or(step_);
+
+  const bool colliding = scene && world.free_path() == 0;
+  step_ratio_ = step_ / std::min(limits_.stable, colliding ? impact.duration / fewest_steps_an_impact : HUGE_VAL);
+  if (step_ > 2 * limits_.stable) {
+    throw RunError(fmt::format("a step of {:.3g} s cannot be stable: the contacts of {} allow {:.3g} s", step_,
+                               world.describe(limits_.critical_body), limits_.stable));
+  }
+}
+
+}  // namespace riprap

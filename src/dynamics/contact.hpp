@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "dynamics/law_table.hpp"
+
+namespace riprap {
+
+// What a contact remembers: its tangential and its rolling spring.
+template <class T>
+struct History {
+  Vector3<T> sliding;
+  Vector3<T> rolling;
+
+  [[nodiscard]] T energy() const { return (norm2(sliding) + norm2(rolling)) / 2; }
+};
+
+// A point at which two bodies touch or nearly do, in SI.
+struct Contact {
+  std::uint32_t first = 0;  // index among the bodies
+  std::uint32_t second = 0;
+  Vec3 first_arm;
+  Vec3 second_arm;
+  Vec3 normal;  // from the first to the second
+  double gap = 0;
+  double share = 1;
+  LawCoefficients<double> law;
+  double rolling_radius = 0;  // zero without rolling resistance
+  History<double> history;
+  bool opens_pair = true;  // the first touching point of these two bodies
+
+  // The elastic forces, without damping. The shear force acts on the first body.
+  [[nodiscard]] double normal_force(bool hertz) const { return stiffness(hertz) * greater(-gap, 0.0); }
+  [[nodiscard]] Vec3 shear_force(bool hertz) const { return (law.shear * root(stiffness(hertz))) * history.sliding; }
+
+ private:
+  [[nodiscard]] double stiffness(bool hertz) const {
+    return share * secant_stiffness(hertz, law.stiffness, greater(-gap, 0.0));
+  }
+};
+
+using ContactVisitor = std::function<void(const Contact&)>;
+
+}  // namespace riprap

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "collision/manifold.hpp"
+#include "dynamics/contact.hpp"
+
+namespace riprap {
+
+// Hands the history of a point that was found earlier to the nearest touching point of a new manifold. Where several
+// arrive at one point, their energies add. `heirs` has an entry for each new point, and normals are in world axes.
+template <class T>
+void bequeath(const Vec3& position, const Vec3& normal, const History<T>& history, const Manifold& manifold,
+              const Vec3* new_normals, History<T>* heirs) {
+  int heir = -1;
+  double nearest = HUGE_VAL;
+  for (int i = 0; i < manifold.count; ++i) {
+    // The normal tells apart the two sides of a crease.
+    const double distance = norm2(manifold.points[i].position - position) + 0.1 * norm2(new_normals[i] - normal);
+    if (manifold.points[i].gap >= 0 || distance >= nearest || dot(new_normals[i], normal) < 0.5) continue;
+    heir = i;
+    nearest = distance;
+  }
+  if (heir < 0) return;
+
+  const Vec3& to = new_normals[heir];
+  const auto add = [&](Vector3<T>& spring, const Vector3<T>& old) {
+    const Vec3 tangent = cast<double>(old);
+    const Vec3 turned = tangent - (dot(tangent, to) / (1 + dot(normal, to))) * (normal + to);
+    const Vec3 sum = cast<double>(spring) + turned;
+    const double most = norm2(cast<double>(spring)) + norm2(turned);
+    spring = cast<T>(norm2(sum) > most ? root(most / norm2(sum)) * sum : sum);
+  };
+  add(heirs[heir].sliding, history.sliding);
+  add(heirs[heir].rolling, history.rolling);
+}
+
+}  // namespace riprap

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+
+#include "dynamics/contact_law.hpp"
+#include "dynamics/packs.hpp"
+
+namespace riprap {
+
+// Pulls each free body towards a uniform stretching of space.
+struct Drag {
+  double rate = 0;
+  double spin_rate = 0;
+  Vec3 strain_rate;  // of extension, along each axis
+  Vec3 centre;
+};
+
+struct BodyJob {
+  BodyPack* packs = nullptr;
+  Row* loads = nullptr;  // cleared once read
+  Row* motions = nullptr;
+  std::size_t count = 0;  // of bodies
+  bool round = false;     // no body has a preferred axis
+  double kick = 0;        // the time from the last half step to the next
+  double step = 0;
+  double length_unit = 1;
+  double force_unit = 1;
+  Vec3 gravity;
+  Drag drag;
+};
+
+struct BodyTally {
+  double fastest2 = 0;  // a bound on the squared speed of any point of an outline
+  double drag_loss = 0;
+};
+
+struct ContactJob {
+  ContactPack* contacts = nullptr;
+  PointPack* points = nullptr;
+  RollingPack* rolling = nullptr;
+  std::size_t count = 0;  // of contacts
+  const Row* motions = nullptr;
+  Row* loads = nullptr;
+  float per_step = 0;  // scaled like the contacts' damping
+  bool hertz = true;
+};
+
+// The inner loops of a step, for one instruction set.
+struct Kernels {
+  const char* name;
+  BodyTally (*move_bodies)(const BodyJob&);
+  Losses<double> (*load_spheres)(const ContactJob&);
+  void (*move_points)(const ContactJob&);
+  Losses<double> (*load_points)(const ContactJob&);
+};
+
+}  // namespace riprap

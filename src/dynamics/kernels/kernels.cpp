@@ -1,0 +1,17 @@
+// Compiled once for each instruction set, with RIPRAP_TARGET as its name.
+
+#include "dynamics/kernels/body_kernel.hpp"
+#include "dynamics/kernels/contact_kernel.hpp"
+
+namespace riprap::RIPRAP_TARGET {
+
+extern const Kernels kernels;
+constinit const Kernels kernels{
+    .name = RIPRAP_TARGET_NAME,
+    .move_bodies = move_bodies,
+    .load_spheres = [](const ContactJob& job) { return with_kernel(job, [](auto kernel) { return kernel.load_spheres(); }); },
+    .move_points = [](const ContactJob& job) { with_kernel(job, [](auto kernel) { kernel.move_points(); }); },
+    .load_points = [](const ContactJob& job) { return with_kernel(job, [](auto kernel) { return kernel.load_points(); }); },
+};
+
+}  // namespace riprap::RIPRAP_TARGET

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/contact_law.hpp"
+#include "dynamics/material.hpp"
+
+namespace riprap {
+
+struct PairLaw {
+  LawCoefficients<double> contact;
+  double rolling_friction = 0;
+  double radius = 0;  // effective
+};
+
+// The law between any two materials. Walls and grains combine by the same rules.
+class LawTable {
+ public:
+  LawTable(const std::vector<Material>& materials, const ContactSettings& settings);
+
+  // `radius` and `mass` are the pair's effective ones. With no mass there is no damping.
+  [[nodiscard]] PairLaw law(int first, int second, double radius, double mass) const;
+
+  // Preparing a dense specimen takes all friction away.
+  void set_frictionless(bool frictionless) { frictionless_ = frictionless; }
+
+  [[nodiscard]] bool hertz() const { return hertz_; }
+  [[nodiscard]] bool rolls() const { return rolls_; }
+  [[nodiscard]] int materials() const { return count_; }
+
+  // The overlap under a force, and after an impact.
+  [[nodiscard]] double overlap_under(double force, const PairLaw& pair) const;
+  [[nodiscard]] double overlap_after(double speed, double mass, const PairLaw& pair) const;
+  // How long an undamped impact lasts that goes this deep.
+  [[nodiscard]] double impact_time(double overlap, double mass, const PairLaw& pair) const;
+  // The rate of change of the normal force with overlap.
+  [[nodiscard]] double tangent_stiffness(double overlap, double stiffness) const {
+    return (hertz_ ? 1.5 : 1.0) * secant_stiffness(hertz_, stiffness, overlap);
+  }
+
+ private:
+  std::vector<PairLaw> unit_laws_;  // at unit radius and mass
+  int count_;
+  bool hertz_;
+  bool rolls_ = false;
+  bool frictionless_ = false;
+};
+
+}  // namespace riprap

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/rotation.hpp"
+
+// The records that the vector kernels work on. Floats are in the world's internal units of length and force.
+
+namespace riprap {
+
+// The same for every instruction set, so that the layout and the order of sums never depend on it.
+inline constexpr int pack_size = 16;
+
+template <class T>
+struct VectorPack {
+  T x[pack_size], y[pack_size], z[pack_size];
+
+  [[nodiscard]] RIPRAP_INLINE Vector3<T> get(std::uint32_t lane) const { return {x[lane], y[lane], z[lane]}; }
+  RIPRAP_INLINE void set(std::uint32_t lane, const Vector3<T>& value) {
+    x[lane] = value.x;
+    y[lane] = value.y;
+    z[lane] = value.z;
+  }
+};
+
+// What a contact reads of a body (its motion in this step, and its radius), or adds to it (force and torque). Rows are
+// loaded whole and transposed in registers, which beats gather instructions.
+struct alignas(32) Row {
+  Vec3f linear;
+  float radius = 0;
+  Vec3f angular;
+  float unused = 0;
+};
+static_assert(sizeof(Row) == 32);
+
+// In SI. Velocities are those of the last half step.
+struct alignas(64) BodyPack {
+  VectorPack<double> position;
+  VectorPack<double> velocity;
+  VectorPack<double> momentum;  // angular, in world axes; the spin itself where no torque acts
+  double orientation_w[pack_size];
+  VectorPack<double> orientation_v;
+  double inverse_mass[pack_size];  // zero unless free
+  float turns[pack_size];          // one if torque acts, else zero
+  float turning_radius[pack_size];  // how far its outline moves for each radian
+  float radius[pack_size];          // in internal units
+  VectorPack<double> inverse_inertia;
+};
+
+// What all contacts have. A lane without stiffness is empty.
+struct alignas(64) ContactPack {
+  std::uint32_t first[pack_size];
+  std::uint32_t second[pack_size];
+  std::uint32_t second_row[pack_size];  // where its load goes: its own row, or the tile's stand-in for it
+  VectorPack<float> normal;
+  float gap[pack_size];
+  VectorPack<float> spring;
+  float stiffness[pack_size];
+  float damping[pack_size];
+  float shear[pack_size];
+  float friction[pack_size];
+};
+static_assert(sizeof(ContactPack) == std::size_t{56} * pack_size);
+
+// What a contact needs besides, unless it is between two spheres.
+struct alignas(64) PointPack {
+  VectorPack<float> first_arm;
+  VectorPack<float> second_arm;
+  float root_share[pack_size];
+  // Left by the pass that moves the points for the pass that loads them.
+  VectorPack<float> slip;
+  float earlier_gap[pack_size];
+};
+
+// Present only where some material resists rolling.
+struct alignas(64) RollingPack {
+  VectorPack<float> spring;
+  float friction[pack_size];
+  float radius[pack_size];
+};
+
+}  // namespace riprap

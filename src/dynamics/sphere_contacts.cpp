@@ -1,0 +1,95 @@
+#include "dynamics/sphere_contacts.hpp"
+
+#include <algorithm>
+
+namespace riprap {
+
+Findings SphereContacts::fill(const Surroundings& around, const Territory& territory, std::span<const BodyPair> pairs,
+                              const Recall& recall) {
+  const auto is_near = [&](const BodyPair& pair) {
+    const Placed& a = around.bodies.marked(pair.first);
+    const Placed& b = around.bodies.marked(pair.second);
+    const double reach = (a.size + b.size) / 2 + 2 * around.margins.allowance;
+    return norm2(b.position - a.position) < reach * reach;
+  };
+  lanes_.reserve(static_cast<std::size_t>(1.02 * static_cast<double>(std::ranges::count_if(pairs, is_near))));
+  watches_.reserve(pairs.size());
+  Findings findings;
+  for (const BodyPair& pair : pairs) {
+    Watch& watch = watches_.emplace_back(pair);
+    look_at(around, territory, watch, findings);
+    if (watch.slot != Bodies::none && lanes_.gap(watch.slot) < 0) lanes_.set_history(watch.slot, recall(pair));
+  }
+  return findings;
+}
+
+Findings SphereContacts::inspect(const Surroundings& around, const Territory& territory, bool every_lane) {
+  Findings findings;
+  for (Watch& watch : watches_) {
+    const double travelled = around.bodies.odometer(watch.pair.first) + around.bodies.odometer(watch.pair.second);
+    if (travelled >= watch.due || (every_lane && watch.slot != Bodies::none)) look_at(around, territory, watch, findings);
+  }
+  return findings;
+}
+
+void SphereContacts::look_at(const Surroundings& around, const Territory& territory, Watch& watch, Findings& findings) {
+  const auto [first, second] = watch.pair;
+  const Placed& a = around.bodies.marked(first);
+  const Placed& b = around.bodies.marked(second);
+  const Vec3 offset = b.position - a.position;
+  const double distance = norm(offset);
+  const double gap = distance - (a.size + b.size) / 2;
+  const double margin = 2 * around.margins.allowance;
+  const double travelled = around.bodies.odometer(first) + around.bodies.odometer(second);
+  if (gap >= margin) {
+    if (watch.slot != Bodies::none) lanes_.release(watch.slot);
+    watch.slot = Bodies::none;
+    watch.due = static_cast<float>(travelled + gap - margin);
+    return;
+  }
+  // Taking gap and normal from the positions again keeps round-off from building up.
+  if (watch.slot == Bodies::none) watch.slot = lanes_.acquire(around, territory, first, second);
+  lanes_.place(watch.slot, distance > 0 ? cast<float>(offset / distance) : Vec3f{0, 0, 1},
+               static_cast<float>(gap / around.units.length));
+  watch.due = static_cast<float>(travelled + 2 * margin);
+  findings.note_overlap(around.bodies, first, second, -gap / std::min(a.size, b.size));
+}
+
+void SphereContacts::hasten(float distance) {
+  for (Watch& watch : watches_) watch.due -= distance;
+}
+
+void SphereContacts::retire() {
+  const auto remembers = [&](const Watch& watch) { return watch.slot != Bodies::none && lanes_.gap(watch.slot) < 0; };
+  retired_.reserve(std::ranges::count_if(watches_, remembers));
+  for (const Watch& watch : watches_) {
+    if (remembers(watch)) retired_.emplace_back(watch.pair, lanes_.history(watch.slot));
+  }
+  watches_ = std::vector<Watch>();
+  lanes_ = ContactLanes(false, false, 0);
+}
+
+const History<float>* SphereContacts::remembered(BodyPair pair) const {
+  const auto found = std::ranges::lower_bound(retired_, pair, {}, [](const auto& entry) { return entry.first; });
+  return found != retired_.end() && found->first == pair ? &found->second : nullptr;
+}
+
+Losses<double> SphereContacts::load(const Kernels& kernels, const ContactJob& common) {
+  return lanes_.used() > 0 ? kernels.load_spheres(lanes_.job(common)) : Losses<double>{};
+}
+
+void SphereContacts::visit(const Surroundings& around, const ContactVisitor& visitor) const {
+  for (const Watch& watch : watches_) {
+    if (watch.slot != Bodies::none) visitor(lanes_.contact(around, watch.slot));
+  }
+}
+
+double SphereContacts::energy(bool hertz) const {
+  double sum = 0;
+  for (std::uint32_t slot = 0; slot < lanes_.used() + lanes_.vacant(); ++slot) {
+    sum += normal_energy(hertz, lanes_.stiffness(slot), std::max(-lanes_.gap(slot), 0.0F)) + lanes_.history(slot).energy();
+  }
+  return sum;
+}
+
+}  // namespace riprap

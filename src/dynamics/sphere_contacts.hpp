@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "dynamics/contact_lanes.hpp"
+
+namespace riprap {
+
+struct BodyPair {
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+
+  auto operator<=>(const BodyPair&) const = default;
+};
+
+// A tile's pairs of spheres. Only those that could touch before the next inspection have a lane.
+class SphereContacts {
+ public:
+  SphereContacts(bool rolling, std::uint32_t idle_body) : lanes_(false, rolling, idle_body) {}
+
+  using Recall = std::function<History<float>(BodyPair)>;
+
+  // Takes sorted pairs. `recall` gives the history of one that touches.
+  Findings fill(const Surroundings& around, const Territory& territory, std::span<const BodyPair> pairs,
+                const Recall& recall);
+
+  // Looks at the pairs that have moved enough, or at all that have a lane.
+  Findings inspect(const Surroundings& around, const Territory& territory, bool every_lane);
+
+  // The allowance has grown by this much.
+  void hasten(float distance);
+
+  // Frees everything but the histories, which `remembered` then finds.
+  void retire();
+  [[nodiscard]] const History<float>* remembered(BodyPair pair) const;
+
+  Losses<double> load(const Kernels& kernels, const ContactJob& common);
+  void visit(const Surroundings& around, const ContactVisitor& visitor) const;
+  [[nodiscard]] double energy(bool hertz) const;  // in internal units
+  [[nodiscard]] const ContactLanes& lanes() const { return lanes_; }
+
+ private:
+  struct Watch {
+    BodyPair pair;
+    float due = 0;  // the sum of the two odometers at which to look again
+    std::uint32_t slot = Bodies::none;
+  };
+  static_assert(sizeof(Watch) == 16);
+
+  void look_at(const Surroundings& around, const Territory& territory, Watch& watch, Findings& findings);
+
+  std::vector<Watch> watches_;
+  ContactLanes lanes_;
+  std::vector<std::pair<BodyPair, History<float>>> retired_;
+};
+
+}  // namespace riprap

@@ -1,0 +1,189 @@
+#include "dynamics/tiles.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "collision/neighbour_grid.hpp"
+#include "core/parallel.hpp"
+
+namespace riprap {
+namespace {
+
+// Enough tiles to share among threads, each small enough to stay in cache and large enough to have few outsiders.
+std::vector<Tile> cut(const Bodies& bodies, bool rolling) {
+  std::vector<Tile> tiles;
+  tiles.emplace_back(0, bodies.named(), rolling);
+  const std::uint32_t packs = (bodies.slots() - bodies.first_grain()) / pack_size;
+  const std::uint32_t count = packs < 1024 ? std::min(std::bit_floor(packs / 14 + 1), 16U) : (packs + 511) / 512 * 8;
+  const auto edge = [&](std::uint64_t tile) {
+    return bodies.first_grain() + static_cast<std::uint32_t>(tile * packs / count) * pack_size;
+  };
+  for (std::uint32_t tile = 0; packs > 0 && tile < count; ++tile) tiles.emplace_back(edge(tile), edge(tile + 1), rolling);
+  return tiles;
+}
+
+std::size_t tile_of(const std::vector<Tile>& tiles, std::uint32_t body) {
+  return std::ranges::upper_bound(tiles, body, {}, [](const Tile& tile) { return tile.territory.begin; }) - tiles.begin() - 1;
+}
+
+struct NearPairs {
+  std::vector<BodyPair> spheres;
+  std::vector<BodyPair> shapes;
+  std::vector<BodyPair> foreign;  // pairs of shapes whose first body is another tile's
+};
+
+class PairFinder {
+ public:
+  PairFinder(const Bodies& bodies, double skin) : bodies_(bodies), skin_(skin), grid_(all_balls()) {
+    for (std::uint32_t body = 0; body < bodies.named(); ++body) {
+      if (bodies.marked(body).shape->kind() == ShapeKind::plane) planes_.push_back(body);
+    }
+  }
+
+  [[nodiscard]] NearPairs pairs_of(const Territory& territory) const {
+    NearPairs pairs;
+    std::vector<std::uint32_t> found;
+    for (std::uint32_t body = territory.begin; body < territory.end; ++body) {
+      if (!bounded(body)) continue;
+      const Ball ball = ball_of(body);
+      found.clear();
+      grid_.later_neighbours(ball, found);
+      for (const std::uint32_t plane : planes_) {
+        const Placed& wall = bodies_.marked(plane);
+        const double height = dot(rotate(wall.orientation, Vec3{0, 0, 1}), ball.centre - wall.position);
+        if (height < ball.radius + skin_ / 2) found.push_back(plane);
+      }
+      for (const std::uint32_t other : found) file(territory, {body, other}, pairs);
+    }
+    pairs.spheres.shrink_to_fit();
+    return pairs;
+  }
+
+ private:
+  [[nodiscard]] bool bounded(std::uint32_t body) const {
+    const ShapeKind kind = bodies_.marked(body).shape->kind();
+    return kind != ShapeKind::point && kind != ShapeKind::plane;
+  }
+  [[nodiscard]] Ball ball_of(std::uint32_t body) const {
+    const Placed& placed = bodies_.marked(body);
+    return {placed.position, placed.size * placed.shape->bounding_radius() + skin_ / 2, body};
+  }
+  [[nodiscard]] std::vector<Ball> all_balls() const {
+    std::vector<Ball> balls;
+    balls.reserve(bodies_.slots());
+    for (std::uint32_t body = 0; body < bodies_.slots(); ++body) {
+      if (bounded(body)) balls.push_back(ball_of(body));
+    }
+    return balls;
+  }
+
+  void file(const Territory& territory, BodyPair pair, NearPairs& pairs) const {
+    const Bodies::Facts& one = bodies_.facts(pair.first);
+    const Bodies::Facts& other = bodies_.facts(pair.second);
+    if (one.motion == Motion::fixed && other.motion == Motion::fixed) return;
+    const Placed& a = bodies_.marked(pair.first);
+    const Placed& b = bodies_.marked(pair.second);
+    if (a.shape->kind() == ShapeKind::sphere && b.shape->kind() == ShapeKind::sphere) {
+      pairs.spheres.push_back(pair);
+      return;
+    }
+    // The order must outlast a rearrangement, so ids break ties.
+    if (goes_first(b, a) || (!goes_first(a, b) && other.id < one.id)) std::swap(pair.first, pair.second);
+    if (!can_touch(bodies_.marked(pair.first), bodies_.marked(pair.second))) return;
+    (territory.owns(pair.first) ? pairs.shapes : pairs.foreign).push_back(pair);
+  }
+
+  const Bodies& bodies_;
+  double skin_;
+  NeighbourGrid grid_;
+  std::vector<std::uint32_t> planes_;
+};
+
+std::vector<NearPairs> near_pairs(const std::vector<Tile>& tiles, const Bodies& bodies, double skin) {
+  const PairFinder finder(bodies, skin);
+  std::vector<NearPairs> pairs(tiles.size());
+  parallel_for(tiles.size(), [&](std::size_t tile) { pairs[tile] = finder.pairs_of(tiles[tile].territory); });
+  for (const NearPairs& source : pairs) {
+    for (const BodyPair& pair : source.foreign) pairs[tile_of(tiles, pair.first)].shapes.push_back(pair);
+  }
+  return pairs;
+}
+
+void list_outsiders(Territory& territory, const NearPairs& pairs) {
+  std::vector<std::uint32_t> outsiders;
+  for (const auto* list : {&pairs.spheres, &pairs.shapes}) {
+    for (const BodyPair& pair : *list) {
+      if (!territory.owns(pair.second)) outsiders.push_back(pair.second);
+    }
+  }
+  std::ranges::sort(outsiders);
+  territory.outsiders.assign(outsiders.begin(), std::ranges::unique(outsiders).begin());
+}
+
+void assign_stand_ins(std::vector<Tile>& tiles, Bodies& bodies) {
+  std::uint32_t row = bodies.slots();
+  for (Tile& tile : tiles) {
+    tile.territory.first_stand_in = row;
+    for (const std::uint32_t body : tile.territory.outsiders) {
+      Tile& owner = tiles[tile_of(tiles, body)];
+      owner.deliveries.push_back({row++, body - owner.territory.begin});
+    }
+    row += row % 2;  // so that no two tiles write to one cache line
+  }
+  bodies.loads.reserve(row);
+  bodies.loads.resize(row);
+}
+
+// Finds what the earlier tiles knew of a pair.
+class Archive {
+ public:
+  Archive(std::vector<Tile> tiles, std::uint32_t slots) : tiles_(std::move(tiles)), slots_(slots) {
+    parallel_for(tiles_.size(), [&](std::size_t tile) { tiles_[tile].spheres.retire(); });
+  }
+  void set_order(std::vector<std::uint32_t> earlier_index) { earlier_index_ = std::move(earlier_index); }
+
+  [[nodiscard]] History<float> history(BodyPair pair) const {
+    const BodyPair old = earlier(pair);
+    if (!known(old)) return {};
+    if (const auto* found = tiles_[tile_of(tiles_, old.first)].spheres.remembered(old)) return *found;
+    const auto* reversed = tiles_[tile_of(tiles_, old.second)].spheres.remembered({old.second, old.first});
+    return reversed != nullptr ? History<float>{-reversed->sliding, -reversed->rolling} : History<float>{};
+  }
+
+  [[nodiscard]] ShapeContacts::Earlier shapes(BodyPair pair) const {
+    const BodyPair old = earlier(pair);
+    return known(old) ? tiles_[tile_of(tiles_, old.first)].shapes.find(old) : ShapeContacts::Earlier{};
+  }
+
+ private:
+  [[nodiscard]] BodyPair earlier(BodyPair pair) const { return {earlier_index_[pair.first], earlier_index_[pair.second]}; }
+  [[nodiscard]] bool known(BodyPair old) const { return old.first < slots_ && old.second < slots_; }
+
+  std::vector<Tile> tiles_;
+  std::uint32_t slots_;
+  std::vector<std::uint32_t> earlier_index_;
+};
+
+}  // namespace
+
+void retile(std::vector<Tile>& tiles, Bodies& bodies, const Surroundings& around, double skin) {
+  const auto tiled = static_cast<std::uint32_t>(bodies.motions.size());
+  bodies.loads.resize(tiled);
+  Archive archive(std::move(tiles), tiled);
+  archive.set_order(bodies.arrange(around.units));
+  tiles = cut(bodies, around.laws.rolls());
+
+  std::vector<NearPairs> pairs = near_pairs(tiles, bodies, skin);
+  parallel_for(tiles.size(), [&](std::size_t tile) { list_outsiders(tiles[tile].territory, pairs[tile]); });
+  assign_stand_ins(tiles, bodies);
+  parallel_for(tiles.size(), [&](std::size_t index) {
+    Tile& tile = tiles[index];
+    NearPairs own = std::move(pairs[index]);
+    std::ranges::sort(own.shapes);
+    tile.round = bodies.round(tile.territory.begin, tile.territory.end);
+    tile.findings = tile.spheres.fill(around, tile.territory, own.spheres, [&](BodyPair pair) { return archive.history(pair); });
+    tile.findings += tile.shapes.fill(around, tile.territory, own.shapes, [&](BodyPair pair) { return archive.shapes(pair); });
+  });
+}
+
+}  // namespace riprap

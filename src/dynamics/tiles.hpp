@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/shape_contacts.hpp"
+#include "dynamics/sphere_contacts.hpp"
+
+namespace riprap {
+
+// A run of bodies that lie together, with the contacts whose first body is among them. One thread works on a tile at a
+// time and writes only to its rows, so no sum depends on the number of threads.
+struct Tile {
+  Tile(std::uint32_t begin, std::uint32_t end, bool rolling)
+      : territory{begin, end}, spheres(rolling, begin), shapes(rolling, begin) {}
+
+  // Adds what other tiles have put on their stand-ins to this tile's own rows, which start at `own`.
+  void collect(const Row* loads, Row* own) const {
+    for (const Delivery& delivery : deliveries) {
+      own[delivery.body].linear += loads[delivery.row].linear;
+      own[delivery.body].angular += loads[delivery.row].angular;
+    }
+  }
+
+  struct Delivery {
+    std::uint32_t row;
+    std::uint32_t body;  // counted from the tile's first
+  };
+
+  Territory territory;
+  std::vector<Delivery> deliveries;
+  bool round = false;
+  SphereContacts spheres;
+  ShapeContacts shapes;
+
+  // Left by the last pass, for the caller to sum in order.
+  BodyTally moved;
+  Losses<double> losses;
+  Bodies::Travel travel;
+  Findings findings;
+};
+
+// Arranges the bodies, cuts them into tiles, and lists the pairs whose bounding spheres are within `skin`. Contacts
+// carry over from the tiles as they were. The first tile has the named bodies. Loads must have been collected.
+void retile(std::vector<Tile>& tiles, Bodies& bodies, const Surroundings& around, double skin);
+
+}  // namespace riprap

@@ -1,0 +1,283 @@
+#include "dynamics/world.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+
+namespace riprap {
+namespace {
+
+// Past this overlap, over the pair's size, a centre has gone through a surface and forces point the wrong way.
+constexpr double fatal_overlap = 0.5;
+// Single-precision gaps are taken from the positions again at least this often.
+constexpr std::int64_t steps_between_corrections = 1024;
+
+double power_of_two_near(double value) { return std::ldexp(1.0, std::ilogb(value)); }
+
+}  // namespace
+
+World::World(LawTable laws, const Kernels& kernels) : laws_(std::move(laws)), kernels_(&kernels) {}
+
+BodyId World::add(const BodyDefinition& body) {
+  const BodyId id = bodies_.add(body);
+  if (!body.name.empty()) names_[id] = body.name;
+  const ShapeKind kind = body.shape->kind();
+  if (kind == ShapeKind::sphere || kind == ShapeKind::solid) smallest_size_ = std::min(smallest_size_, body.size);
+  has_meshes_ = has_meshes_ || kind == ShapeKind::solid;
+  return id;
+}
+
+void World::choose_units() {
+  if (!std::isfinite(smallest_size_)) return;
+  double stiffness = HUGE_VAL;
+  for (int material = 0; material < laws_.materials(); ++material) {
+    stiffness = std::min(stiffness, laws_.law(material, material, smallest_size_, 0).contact.stiffness);
+  }
+  const double overlap = 1e-3 * smallest_size_;
+  units_ = {power_of_two_near(smallest_size_), power_of_two_near(secant_stiffness(laws_.hertz(), stiffness, overlap) * overlap)};
+}
+
+void World::assemble() {
+  if (tiles_.empty()) choose_units();
+  margins_.allowance = std::max(margins_.allowance, margins_.refresh * smallest_size_ / (has_meshes_ ? 4 : 1));
+  const double injected = ledger_.refresh_energy;
+  rebuild();
+  ledger_.refresh_energy = injected;
+  std::ranges::fill(bodies_.loads, Row{});
+  load_bodies(HUGE_VAL);
+  speed_ = 0;
+  for (std::uint32_t index = 0; index < bodies_.slots(); ++index) speed_ = std::max(speed_, bodies_.outline_speed(index));
+}
+
+void World::step(double duration) {
+  look_ahead(duration);
+  const double power_before = driven_power();
+  move_bodies(duration);
+  load_bodies(duration);
+  ledger_.work += (power_before + driven_power()) / 2 * duration;
+  time_ += duration;
+  last_step_ = duration;
+  ++counts_.steps;
+}
+
+// Inspects the pairs if some body could use up its allowance in the coming step.
+void World::look_ahead(double duration) {
+  if (!std::isfinite(smallest_size_)) return;
+  const double stride = 1.25 * (speed_ + norm(gravity_) * duration) * duration;
+  if (!(stride < smallest_size_)) blame_fastest(duration);
+  const bool correct = counts_.steps % steps_between_corrections == steps_between_corrections - 1;
+  const double usual = margins_.refresh * smallest_size_ / (has_meshes_ ? 4 : 1);
+  if (moved_ + stride <= margins_.allowance && margins_.allowance < 4 * std::max(usual, 4 * stride) && !correct) return;
+
+  const double wanted = std::max(usual, 3 * stride);
+  if (wanted > 1.5 * margins_.allowance) {
+    const auto growth = static_cast<float>(2 * (wanted - margins_.allowance));
+    for_each_tile([&](Tile& tile) {
+      tile.spheres.hasten(growth);
+      tile.shapes.hasten(growth);
+    });
+    margins_.allowance = wanted;
+  } else if (wanted < margins_.allowance / 1.5) {
+    margins_.allowance = wanted;
+  }
+  inspect(correct);
+}
+
+void World::inspect(bool every_lane) {
+  for_each_tile([&](Tile& tile) { tile.travel = bodies_.mark(tile.territory.begin, tile.territory.end); });
+  bool stale = false;
+  std::size_t vacant = 0;
+  for (const Tile& tile : tiles_) {
+    // A plane that turns sweeps like a body that moves. Odometers are cleared before floats blur them.
+    const double drift = &tile == &tiles_.front() ? tile.travel.odometer : tile.travel.drift;
+    stale = stale || drift + margins_.allowance > skin_ / 2 || tile.travel.odometer > 16 * smallest_size_;
+    vacant += tile.spheres.lanes().vacant() + tile.shapes.lanes().vacant();
+  }
+  ++counts_.inspections;
+  if (stale || vacant > 64 + near_contacts_ / 8) {
+    rebuild();
+    return;
+  }
+  const Surroundings around = surroundings();
+  for_each_tile([&](Tile& tile) {
+    tile.findings = tile.spheres.inspect(around, tile.territory, every_lane);
+    tile.findings += tile.shapes.inspect(around, tile.territory);
+  });
+  gather_findings();
+}
+
+void World::rebuild() {
+  for (std::size_t index = 1; index < tiles_.size(); ++index) {
+    tiles_[index].collect(bodies_.loads.data(), &bodies_.loads[tiles_[index].territory.begin]);
+  }
+  skin_ = std::isfinite(smallest_size_) ? std::max((has_meshes_ ? 0.4 : 0.25) * smallest_size_, 8 * margins_.allowance) : 0;
+  retile(tiles_, bodies_, surroundings(), skin_);
+  ++counts_.rebuilds;
+  gather_findings();
+}
+
+void World::gather_findings() {
+  Findings all;
+  near_contacts_ = 0;
+  for (const Tile& tile : tiles_) {
+    all += tile.findings;
+    near_contacts_ += tile.spheres.lanes().used() + tile.shapes.lanes().used();
+  }
+  moved_ = 0;
+  ledger_.refresh_energy += all.injected;
+  counts_.follows += all.follows;
+  counts_.searches += all.searches;
+  deepest_overlap_ = std::max(deepest_overlap_, all.deepest);
+  if (all.deepest > fatal_overlap) {
+    throw RunError(fmt::format("{} overlaps {} by {:.0f}% of its size", describe(all.first), describe(all.second),
+                               100 * all.deepest));
+  }
+}
+
+void World::move_bodies(double duration) {
+  BodyJob common = body_job((last_step_ + duration) / 2);
+  common.step = duration;
+  for_each_tile([&](Tile& tile) {
+    const Territory& own = tile.territory;
+    if (own.begin == own.end) return;
+    if (&tile != &tiles_.front()) tile.collect(bodies_.loads.data(), &bodies_.loads[own.begin]);
+    BodyJob job = common;
+    job.packs = bodies_.packs_from(own.begin);
+    job.loads = &bodies_.loads[own.begin];
+    job.motions = &bodies_.motions[own.begin];
+    job.count = own.end - own.begin;
+    job.round = tile.round;
+    tile.moved = kernels_->move_bodies(job);
+  });
+  double fastest2 = 0;
+  for (const Tile& tile : tiles_) {
+    if (!std::isfinite(tile.moved.fastest2)) blame_fastest(duration);
+    fastest2 = std::max(fastest2, tile.moved.fastest2);
+    ledger_.drag_loss += tile.moved.drag_loss;
+  }
+  speed_ = std::sqrt(fastest2);
+  moved_ += speed_ * duration;
+}
+
+void World::load_bodies(double duration) {
+  if (near_contacts_ == 0 && bodies_.loads.size() == bodies_.slots()) return;
+  const ContactJob job{.motions = bodies_.motions.data(),
+                       .loads = bodies_.loads.data(),
+                       .per_step = static_cast<float>(1 / duration),
+                       .hertz = laws_.hertz()};
+  for_each_tile([&](Tile& tile) {
+    std::fill_n(job.loads + tile.territory.first_stand_in, tile.territory.outsiders.size(), Row{});
+    const Losses<double> spheres = tile.spheres.load(*kernels_, job);
+    const Losses<double> shapes = tile.shapes.load(*kernels_, job);
+    tile.losses = {spheres.damping + shapes.damping, spheres.friction + shapes.friction};
+  });
+  for (const Tile& tile : tiles_) {
+    ledger_.damping_loss += tile.losses.damping * units_.energy();
+    ledger_.friction_loss += tile.losses.friction * units_.energy();
+  }
+  // A servo needs the named bodies' loads at once. The grains collect theirs when they next move.
+  tiles_.front().collect(job.loads, job.loads);
+}
+
+double World::driven_power() const {
+  double power = 0;
+  for (std::uint32_t index = 0; index < bodies_.named(); ++index) {
+    if (bodies_.facts(index).motion != Motion::prescribed) continue;
+    const Row& load = bodies_.loads[index];
+    power -= dot(cast<double>(load.linear), bodies_.velocity(index)) +
+             units_.length * dot(cast<double>(load.angular), bodies_.driven_spin(index));
+  }
+  return power * units_.force;
+}
+
+void World::blame_fastest(double duration) const {
+  std::uint32_t fastest = 0;
+  for (std::uint32_t index = 0; index < bodies_.slots() && std::isfinite(bodies_.outline_speed(fastest)); ++index) {
+    if (!(bodies_.outline_speed(index) <= bodies_.outline_speed(fastest))) fastest = index;
+  }
+  const double stride = bodies_.outline_speed(fastest) * duration / smallest_size_;
+  throw RunError(std::isfinite(stride) ? fmt::format("{} moves {:.2g} times the smallest body's size in one step",
+                                                     describe(fastest), stride)
+                                       : fmt::format("{} has no finite speed", describe(fastest)));
+}
+
+void World::for_each_tile(const std::function<void(Tile&)>& work) {
+  work(tiles_.front());
+  if (tiles_.size() > 1) parallel_for_pinned(tiles_.size() - 1, [&](std::size_t index) { work(tiles_[index + 1]); });
+}
+
+BodyJob World::body_job(double kick) const {
+  return {.kick = kick, .length_unit = units_.length, .force_unit = units_.force, .gravity = gravity_, .drag = drag_};
+}
+
+void World::drive(BodyId id, const Vec3& velocity, const Vec3& spin) {
+  const std::uint32_t index = bodies_.index_of(id);
+  bodies_.set_velocity(index, velocity);
+  bodies_.set_driven_spin(index, spin);
+  speed_ = std::max(speed_, bodies_.outline_speed(index));
+}
+
+void World::stir(const Vec3& strain_rate, const Vec3& centre) {
+  for (std::uint32_t index = bodies_.first_grain(); index < bodies_.slots(); ++index) {
+    if (bodies_.facts(index).motion != Motion::free) continue;
+    const Vec3 before = bodies_.velocity(index);
+    const Vec3 after = before + times(strain_rate, bodies_.position(index) - centre);
+    bodies_.set_velocity(index, after);
+    ledger_.work += (norm2(after) - norm2(before)) / (2 * bodies_.facts(index).inverse_mass);
+    speed_ = std::max(speed_, bodies_.outline_speed(index));
+  }
+}
+
+void World::open_books() {
+  time_ = 0;
+  ledger_ = {};
+  deepest_overlap_ = 0;
+}
+
+double World::take_deepest_overlap() { return std::exchange(deepest_overlap_, 0); }
+
+BodyState World::named_body(BodyId id) const {
+  const std::uint32_t index = bodies_.index_of(id);
+  return bodies_.state(index, bodies_.loads[index], body_job(last_step_ / 2));
+}
+
+Vec3 World::force_on_named(BodyId id) const { return units_.force * cast<double>(bodies_.loads[bodies_.index_of(id)].linear); }
+
+void World::for_each_body(const std::function<void(const BodyState&)>& visit) const {
+  const BodyJob job = body_job(last_step_ / 2);
+  std::vector<Row> loads;
+  for (const Tile& tile : tiles_) {
+    const Territory& own = tile.territory;
+    loads.assign(bodies_.loads.begin() + own.begin, bodies_.loads.begin() + own.end);
+    if (&tile != &tiles_.front()) tile.collect(bodies_.loads.data(), loads.data());
+    for (std::uint32_t index = own.begin; index < own.end; ++index) {
+      if (bodies_.facts(index).id >= 0) visit(bodies_.state(index, loads[index - own.begin], job));
+    }
+  }
+}
+
+void World::for_each_contact(const ContactVisitor& visit) const {
+  for (const Tile& tile : tiles_) {
+    tile.spheres.visit(surroundings(), visit);
+    tile.shapes.visit(surroundings(), visit);
+  }
+}
+
+double World::elastic_energy() const {
+  double sum = 0;
+  for (const Tile& tile : tiles_) sum += tile.spheres.energy(laws_.hertz()) + tile.shapes.energy(laws_.hertz());
+  return sum * units_.energy();
+}
+
+std::string World::describe(std::uint32_t index) const {
+  const BodyId id = bodies_.facts(index).id;
+  if (const auto named = names_.find(id); named != names_.end()) return fmt::format("'{}'", named->second);
+  const Vec3 at = bodies_.marked(index).position;
+  return fmt::format("grain {} at ({:.4g}, {:.4g}, {:.4g}) m", id, at.x, at.y, at.z);
+}
+
+}  // namespace riprap

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "dynamics/instruction_sets.hpp"
+#include "dynamics/tiles.hpp"
+
+namespace riprap {
+
+// Energy that has come in or gone out since the books were opened.
+struct Ledger {
+  double work = 0;  // by driven bodies
+  double damping_loss = 0;
+  double friction_loss = 0;
+  double drag_loss = 0;
+  double refresh_energy = 0;  // an error, not a source: what refreshing the contacts has added
+};
+
+struct WorkCounts {
+  std::int64_t steps = 0;
+  std::int64_t inspections = 0;
+  std::int64_t rebuilds = 0;
+  std::int64_t follows = 0;
+  std::int64_t searches = 0;
+};
+
+// Rigid bodies under soft contact, advanced by leapfrog steps. Copying a world copies its exact state.
+class World {
+ public:
+  explicit World(LawTable laws, const Kernels& kernels = chosen_kernels());
+
+  // After adding bodies or changing the laws, call `assemble` before anything else.
+  BodyId add(const BodyDefinition& body);
+  void set_frictionless(bool frictionless) { laws_.set_frictionless(frictionless); }
+  void assemble();
+
+  // Throws RunError if the motion has blown up.
+  void step(double duration);
+
+  void set_gravity(const Vec3& gravity) { gravity_ = gravity; }
+  void set_drag(const Drag& drag) { drag_ = drag; }
+  // The most that a pair moves between looks at its shapes, over its size.
+  void set_refresh_bound(double bound) { margins_.refresh = bound; }
+  void drive(BodyId id, const Vec3& velocity, const Vec3& spin = {});
+  // Adds a uniform stretching to the grains' velocities, and books the energy as work.
+  void stir(const Vec3& strain_rate, const Vec3& centre);
+  void shift_all(const Vec3& offset) { bodies_.shift_all(offset); }
+  // Starts the clock and the ledger again.
+  void open_books();
+
+  [[nodiscard]] double time() const { return time_; }
+  [[nodiscard]] const Vec3& gravity() const { return gravity_; }
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] const WorkCounts& counts() const { return counts_; }
+  [[nodiscard]] const LawTable& laws() const { return laws_; }
+  [[nodiscard]] const Bodies& bodies() const { return bodies_; }
+  [[nodiscard]] const char* instruction_set() const { return kernels_->name; }
+  [[nodiscard]] double smallest_size() const { return smallest_size_; }  // infinite if nothing has a volume
+  [[nodiscard]] double fastest_speed() const { return speed_; }          // a bound, over all outlines
+  // How far each body may move in the next step with no contact arising; zero if some are near already.
+  [[nodiscard]] double free_path() const { return near_contacts_ == 0 ? margins_.allowance / 4 : 0; }
+  // The deepest overlap, over the pair's size, that inspections have seen since the last call.
+  double take_deepest_overlap();
+
+  [[nodiscard]] BodyState named_body(BodyId id) const;
+  [[nodiscard]] Vec3 force_on_named(BodyId id) const;
+  void for_each_body(const std::function<void(const BodyState&)>& visit) const;
+  void for_each_contact(const ContactVisitor& visit) const;
+  [[nodiscard]] double elastic_energy() const;
+  // "grain 12 at (x, y, z)", or the body's name.
+  [[nodiscard]] std::string describe(std::uint32_t index) const;
+
+ private:
+  void choose_units();
+  void look_ahead(double duration);
+  void inspect(bool every_lane);
+  void rebuild();
+  void gather_findings();
+  void move_bodies(double duration);
+  void load_bodies(double duration);
+  [[nodiscard]] double driven_power() const;
+  [[noreturn]] void blame_fastest(double duration) const;
+  void for_each_tile(const std::function<void(Tile&)>& work);
+  [[nodiscard]] BodyJob body_job(double kick) const;
+  [[nodiscard]] Surroundings surroundings() const { return {bodies_, laws_, units_, margins_}; }
+
+  LawTable laws_;
+  const Kernels* kernels_;
+  Bodies bodies_;
+  std::vector<Tile> tiles_;
+  std::map<BodyId, std::string> names_;
+  Units units_;
+  Vec3 gravity_;
+  Drag drag_;
+
+  double smallest_size_ = HUGE_VAL;
+  bool has_meshes_ = false;
+  Margins margins_{.refresh = ContactSettings().refresh_tolerance};
+  double skin_ = 0;
+  double speed_ = 0;
+  double moved_ = 0;  // the most that a body can have moved since the last inspection
+  std::size_t near_contacts_ = 0;
+  double deepest_overlap_ = 0;
+
+  double time_ = 0;
+  double last_step_ = 0;
+  Ledger ledger_;
+  WorkCounts counts_;
+};
+
+}  // namespace riprap

@@ -1,0 +1,78 @@
+#include "geometry/shape.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "geometry/mass_properties.hpp"
+#include "geometry/surface_points.hpp"
+
+namespace riprap {
+
+SmoothSurface::SmoothSurface(const TriangleMesh& mesh, double tolerance)
+    : field(mesh, tolerance), samples(point_tree(surface_samples(mesh, field.view(), sample_spacing))) {}
+
+SharedShape Shape::point() {
+  static const SharedShape shape = std::make_shared<Shape>(ShapeKind::point);
+  return shape;
+}
+
+SharedShape Shape::sphere() {
+  static const SharedShape shape = std::make_shared<Shape>(ShapeKind::sphere);
+  return shape;
+}
+
+SharedShape Shape::plane() {
+  static const SharedShape shape = std::make_shared<Shape>(ShapeKind::plane);
+  return shape;
+}
+
+SharedShape Shape::solid(TriangleMesh closed, double tolerance, std::string name) {
+  const MassProperties mass = mass_properties(closed);
+  auto shape = std::make_shared<Shape>(ShapeKind::solid);
+  const double size = std::cbrt(mass.volume / volume_of_size(1));
+  shape->origin_ = {mass.centroid, mass.axes, size};
+  shape->inertia_ = mass.principal_inertia / (mass.volume * size * size);
+  shape->tolerance_ = tolerance;
+  shape->name_ = std::move(name);
+  shape->take(std::move(closed));
+  shape->corners_ = corners_of(shape->mesh_);
+  shape->corner_tree_ = point_tree(shape->corners_);
+  return shape;
+}
+
+SharedShape Shape::surface(TriangleMesh open) {
+  auto shape = std::make_shared<Shape>(ShapeKind::surface);
+  shape->origin_.size = 2 * norm(std::ranges::max(open.vertices, {}, [](const Vec3& p) { return norm2(p); }));
+  shape->take(std::move(open));
+  return shape;
+}
+
+void Shape::take(TriangleMesh mesh) {
+  mesh_ = std::move(mesh);
+  bounding_radius_ = 0;
+  for (Vec3& vertex : mesh_.vertices) {
+    vertex = rotate(inverse(origin_.axes), vertex - origin_.centre) / origin_.size;
+    bounding_radius_ = std::max(bounding_radius_, norm(vertex));
+  }
+  // A triangle without area has no normal, and its neighbours cover it.
+  std::erase_if(mesh_.triangles, [&](const auto& corners) {
+    const Vec3& a = mesh_.vertices[corners[0]];
+    return norm2(cross(mesh_.vertices[corners[1]] - a, mesh_.vertices[corners[2]] - a)) < 1e-28;
+  });
+  // The smooth surface may stand a little proud of the mesh.
+  bounding_radius_ += tolerance_ / 2;
+  triangles_ = TriangleTree(mesh_);
+}
+
+const SmoothSurface& Shape::smooth() const {
+  std::call_once(smoothed_, [this] {
+    try {
+      smooth_.emplace(mesh_, tolerance_);
+    } catch (const InputError& error) {
+      throw InputError(name_ + ": " + error.what());
+    }
+  });
+  return *smooth_;  // NOLINT(bugprone-unchecked-optional-access): set just above
+}
+
+}  // namespace riprap
