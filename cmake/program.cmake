@@ -11,7 +11,5 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/templates.inc CONTENT "@te
 target_include_directories(riprap_cli PRIVATE ${PROJECT_BINARY_DIR}/generated)
 
 find_package(CLI11 REQUIRED)
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/run/run.cpp)
-  add_executable(riprap src/cli/main.cpp)
-  target_link_libraries(riprap PRIVATE riprap_cli CLI11::CLI11)
-endif()
+add_executable(riprap src/cli/main.cpp)
+target_link_libraries(riprap PRIVATE riprap_cli CLI11::CLI11)

@@ -81,7 +81,12 @@ class SolidOnTriangles {
  public:
   SolidOnTriangles(const Shape& solid, const Shape& mesh, const Relative& relative, double reach,
                    std::vector<ContactPoint>& found)
-      : solid_(solid), field_(solid.smooth().field.view()), mesh_(mesh), relative_(relative), reach_(reach), found_(found) {}
+      : solid_(solid),
+        field_(solid.smooth().field.view()),
+        mesh_(mesh),
+        relative_(relative),
+        reach_(reach),
+        found_(found) {}
 
   void add_corners_over(const NearFace& face) const {
     const double level = dot(face.up, face.corners[0]);
@@ -174,7 +179,8 @@ double height_over(const Shape& mesh, const Vec3& p, const Vec3& outward) {
 }  // namespace
 
 Manifold sphere_on_sphere(const Relative& second, const Effort& effort) {
-  return at_most_one(sphere_point(normalized(second.centre), norm(second.centre) - second.size * sphere_radius), effort);
+  return at_most_one(sphere_point(normalized(second.centre), norm(second.centre) - second.size * sphere_radius),
+                     effort);
 }
 
 Manifold sphere_on_plane(const Relative& plane, const Effort& effort) {
@@ -246,7 +252,8 @@ double exact_ridge(const Shape& first, const Shape& second, const Relative& rela
   if (!same_way(one, other)) return HUGE_VAL;
   const Vec3 normal = one.normal + other.normal;
   return ridge_between(one.position, other.position, [&](const Vec3& p) {
-    const double over_first = first.kind() == ShapeKind::sphere ? norm(p) - sphere_radius : height_over(first, p, normal);
+    const double over_first =
+        first.kind() == ShapeKind::sphere ? norm(p) - sphere_radius : height_over(first, p, normal);
     // A plane's height is linear, so it adds no ridge.
     if (second.kind() == ShapeKind::plane) return over_first;
     return over_first + relative.size * height_over(second, relative.into(p), -(relative.rotation * normal));

@@ -19,8 +19,8 @@ class NeighbourGrid {
  public:
   explicit NeighbourGrid(std::span<const Ball> balls);
 
-  // Appends the index of each ball that overlaps this one and comes after it: in a larger size class, or in the same one
-  // with a higher index. Asked for every ball, it gives each pair once.
+  // Appends the index of each ball that overlaps this one and comes after it: in a larger size class, or in the same
+  // one with a higher index. Asked for every ball, it gives each pair once.
   void later_neighbours(const Ball& ball, std::vector<std::uint32_t>& found) const;
 
  private:

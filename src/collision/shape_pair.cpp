@@ -52,7 +52,8 @@ Manifold ShapePair::search(const Manifold& earlier, const Effort& effort) const 
   const double apart = norm(relative_.centre) - first_.bounding_radius() - relative_.size * second_.bounding_radius();
   if (apart > effort.reach) return {.clearance = apart};
   if (smooth_) return solid_pair(first_, second_, relative_).search(earlier, effort);
-  return sphere ? sphere_on_triangles(second_, relative_, effort) : solid_on_triangles(first_, second_, relative_, effort);
+  return sphere ? sphere_on_triangles(second_, relative_, effort)
+                : solid_on_triangles(first_, second_, relative_, effort);
 }
 
 Manifold ShapePair::follow(const Manifold& earlier, const Effort& effort) const {

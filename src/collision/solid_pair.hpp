@@ -77,11 +77,11 @@ class SolidPair {
   // The gap around a point to second order, along the tangents u and v.
   struct Model {
     Vec3f normal, u, v;
-    float value;       // of the sum of the distances
-    float slope;       // how fast that value grows as the solids part
-    float shift;       // along the normal, to where the distances are equal
-    float gu, gv;      // gradient
-    float uu, uv, vv;  // curvature
+    float value;           // of the sum of the distances
+    float slope;           // how fast that value grows as the solids part
+    float shift;           // along the normal, to where the distances are equal
+    float gu, gv;          // gradient
+    float uu, uv, vv;      // curvature
     Vec3f turn_u, turn_v;  // of the normal
   };
 
@@ -216,7 +216,8 @@ class SolidPair {
 
   // Near a corner the smoothed distance grows more slowly than the true one, and the slope makes up for that.
   static RIPRAP_PORTABLE ContactPoint point_of(const Vec3f& p, const Vec3f& normal, float value, float slope) {
-    return {cast<double>(p), normalized(cast<double>(normal)), static_cast<double>(value / greater(slope, 0.6F)), false};
+    return {cast<double>(p), normalized(cast<double>(normal)), static_cast<double>(value / greater(slope, 0.6F)),
+            false};
   }
 
   RIPRAP_PORTABLE void merge(Manifold& manifold, const ContactPoint& point, const Effort& effort) const {

@@ -46,6 +46,12 @@ inline Quat about_axis(const Vec3& axis, double angle) {
   return {std::cos(angle / 2), std::sin(angle / 2) * normalized(axis)};
 }
 
+// The shortest rotation that takes z to a unit vector.
+inline Quat from_z_to(const Vec3& direction) {
+  if (direction.x == 0 && direction.y == 0) return direction.z > 0 ? Quat{} : Quat{0, {1, 0, 0}};
+  return about_axis({-direction.y, direction.x, 0}, std::atan2(std::hypot(direction.x, direction.y), direction.z));
+}
+
 // A 3 by 3 matrix, by rows.
 template <class T>
 struct Matrix3 {
@@ -73,7 +79,8 @@ RIPRAP_INLINE Matrix3<T> to_matrix(const Quaternion<T>& q) {
   const T xz = d.x * q.v.z;
   const T yz = d.y * q.v.z;
   const Vector3<T> w = q.w * d;
-  return {{one - yy - zz, xy - w.z, xz + w.y}, {xy + w.z, one - xx - zz, yz - w.x}, {xz - w.y, yz + w.x, one - xx - yy}};
+  return {
+      {one - yy - zz, xy - w.z, xz + w.y}, {xy + w.z, one - xx - zz, yz - w.x}, {xz - w.y, yz + w.x, one - xx - yy}};
 }
 
 }  // namespace riprap

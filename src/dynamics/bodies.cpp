@@ -33,7 +33,8 @@ void reorder(std::vector<T>& values, const std::vector<std::uint32_t>& order, co
 }
 
 Vec3 spin_from(const Quat& orientation, const Vec3& inverse_inertia, const Vec3& momentum) {
-  if (inverse_inertia.x == inverse_inertia.y && inverse_inertia.x == inverse_inertia.z) return inverse_inertia.x * momentum;
+  if (inverse_inertia.x == inverse_inertia.y && inverse_inertia.x == inverse_inertia.z)
+    return inverse_inertia.x * momentum;
   return rotate(orientation, times(inverse_inertia, rotate(inverse(orientation), momentum)));
 }
 
@@ -61,7 +62,7 @@ BodyId Bodies::add(const BodyDefinition& body) {
     lanes.turning_radius[lane] = static_cast<float>(body.size * body.shape->bounding_radius());
   }
 
-  facts_.push_back({count(), lanes.inverse_mass[lane], body.material, body.motion, body.name.empty()});
+  facts_.push_back({count(), lanes.inverse_mass[lane], body.material, body.motion, body.name.empty(), body.confines});
   marks_.push_back({body.position, body.orientation, body.size, body.shape.get()});
   index_of_id_.push_back(index);
   if (std::ranges::find(shapes_, body.shape) == shapes_.end()) shapes_.push_back(body.shape);
@@ -172,7 +173,8 @@ Vec3 Bodies::inverse_inertia(std::uint32_t index) const {
 
 double Bodies::outline_speed(std::uint32_t index) const {
   const std::uint32_t lane = index % pack_size;
-  const Vec3 spin = spin_from(orientation(index), pack(index).inverse_inertia.get(lane), pack(index).momentum.get(lane));
+  const Vec3 spin =
+      spin_from(orientation(index), pack(index).inverse_inertia.get(lane), pack(index).momentum.get(lane));
   return norm(velocity(index)) + turning_radius(index) * norm(spin);
 }
 
@@ -201,7 +203,8 @@ BodyState Bodies::state(std::uint32_t index, const Row& load, const BodyJob& job
   if (fact.motion == Motion::free) {
     const Vec3 flow = times(job.drag.strain_rate, state.placed.position - job.drag.centre);
     state.mass = 1 / fact.inverse_mass;
-    state.velocity += job.kick * (job.gravity + fact.inverse_mass * state.force - job.drag.rate * (state.velocity - flow));
+    state.velocity +=
+        job.kick * (job.gravity + fact.inverse_mass * state.force - job.drag.rate * (state.velocity - flow));
     state.kinetic_energy = (state.mass * norm2(state.velocity) + lanes.turns[lane] * dot(momentum, state.spin)) / 2;
   }
   return state;

@@ -28,6 +28,7 @@ class Bodies {
     std::int32_t material = 0;
     Motion motion = Motion::fixed;
     bool grain = false;
+    bool confines = false;
   };
 
   // How far the bodies of a range have gone since they were arranged.
@@ -45,7 +46,9 @@ class Bodies {
   Travel mark(std::uint32_t begin, std::uint32_t end);
 
   void shift_all(const Vec3& offset);
-  void set_velocity(std::uint32_t index, const Vec3& velocity) { pack(index).velocity.set(index % pack_size, velocity); }
+  void set_velocity(std::uint32_t index, const Vec3& velocity) {
+    pack(index).velocity.set(index % pack_size, velocity);
+  }
   void set_driven_spin(std::uint32_t index, const Vec3& spin) { pack(index).momentum.set(index % pack_size, spin); }
 
   [[nodiscard]] std::uint32_t slots() const { return static_cast<std::uint32_t>(facts_.size()); }
@@ -61,7 +64,9 @@ class Bodies {
   [[nodiscard]] Vec3 driven_spin(std::uint32_t index) const { return pack(index).momentum.get(index % pack_size); }
   [[nodiscard]] Quat orientation(std::uint32_t index) const;
   [[nodiscard]] Vec3 inverse_inertia(std::uint32_t index) const;  // zero where no torque acts
-  [[nodiscard]] double turning_radius(std::uint32_t index) const { return pack(index).turning_radius[index % pack_size]; }
+  [[nodiscard]] double turning_radius(std::uint32_t index) const {
+    return pack(index).turning_radius[index % pack_size];
+  }
   [[nodiscard]] double outline_speed(std::uint32_t index) const;
   // Whether no body of the range has a preferred axis or a turning outline.
   [[nodiscard]] bool round(std::uint32_t begin, std::uint32_t end) const;

@@ -24,7 +24,8 @@ struct BodyDefinition {
   Vec3 spin;
   Motion motion = Motion::free;
   bool spin_locked = false;
-  std::string name;  // a grain has none
+  bool confines = false;  // a wall of an apparatus, which fixed and driven bodies pass through
+  std::string name;       // a grain has none
 
   // Takes mass and inertia from the shape.
   BodyDefinition& fill(double density) {

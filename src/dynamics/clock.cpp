@@ -42,7 +42,8 @@ double Clock::next_step(World& world) {
   // Far from any contact a step need only keep the bodies within what has been inspected.
   const double path = apart ? world.free_path() : world.smallest_size() / 50;
   const double travel = std::min(path / world.fastest_speed(), std::sqrt(path / norm(world.gravity())));
-  return apart && settings_.working_overlap == 0 ? std::min(std::max(step_, travel), flight_step_) : std::min(step_, travel);
+  return apart && settings_.working_overlap == 0 ? std::min(std::max(step_, travel), flight_step_)
+                                                 : std::min(step_, travel);
 }
 
 void Clock::review(World& world) {
@@ -67,8 +68,8 @@ void Clock::review(World& world) {
   const bool colliding = scene && world.free_path() == 0;
   step_ratio_ = step_ / std::min(limits_.stable, colliding ? impact.duration / fewest_steps_an_impact : HUGE_VAL);
   if (step_ > 2 * limits_.stable) {
-    throw RunError(fmt::format("a step of {:.3g} s cannot be stable: the contacts of {} allow {:.3g} s", step_,
-                               world.describe(limits_.critical_body), limits_.stable));
+    throw BlowUp(fmt::format("a step of {:.3g} s cannot be stable: the contacts of {} allow {:.3g} s", step_,
+                             world.describe(limits_.critical_body), limits_.stable));
   }
 }
 

@@ -20,7 +20,7 @@ class Clock {
  public:
   explicit Clock(const ClockSettings& settings) : settings_(settings) {}
 
-  // Reviews its choices when that is due. Throws RunError if the user's step cannot be stable.
+  // Reviews its choices when that is due. Throws BlowUp if the user's step cannot be stable.
   double next_step(World& world);
 
   // Whether the last call made a review.

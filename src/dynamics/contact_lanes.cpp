@@ -61,9 +61,9 @@ std::uint32_t ContactLanes::acquire(const Surroundings& around, const Territory&
 
   const Bodies::Facts& a = around.bodies.facts(first);
   const Bodies::Facts& b = around.bodies.facts(second);
-  const PairLaw law =
-      around.laws.law(a.material, b.material, effective_radius(around.bodies.marked(first), around.bodies.marked(second)),
-                      effective_mass(a.inverse_mass, b.inverse_mass));
+  const PairLaw law = around.laws.law(a.material, b.material,
+                                      effective_radius(around.bodies.marked(first), around.bodies.marked(second)),
+                                      effective_mass(a.inverse_mass, b.inverse_mass));
   ContactPack& pack = contacts_[slot / pack_size];
   const std::uint32_t lane = slot % pack_size;
   pack.first[lane] = first;
@@ -136,8 +136,8 @@ Contact ContactLanes::contact(const Surroundings& around, std::uint32_t slot) co
                  .second = pack.second[lane],
                  .normal = cast<double>(pack.normal.get(lane)),
                  .gap = length * pack.gap[lane],
-                 .law = {pack.stiffness[lane] / stiffness_scale(around), pack.damping[lane] / damping_scale(around.units),
-                         pack.shear[lane], pack.friction[lane]},
+                 .law = {pack.stiffness[lane] / stiffness_scale(around),
+                         pack.damping[lane] / damping_scale(around.units), pack.shear[lane], pack.friction[lane]},
                  .history = {root_energy * cast<double>(springs.sliding), root_energy * cast<double>(springs.rolling)}};
   if (has_points_) {
     const PointPack& points = points_[slot / pack_size];

@@ -60,10 +60,16 @@ class ContactLanes {
   void place(std::uint32_t slot, const Vec3f& normal, float gap);
   void set_arms(std::uint32_t slot, const Vec3f& first, const Vec3f& second);
   void set_history(std::uint32_t slot, const History<float>& history);
-  void set_root_share(std::uint32_t slot, float value) { points_[slot / pack_size].root_share[slot % pack_size] = value; }
+  void set_root_share(std::uint32_t slot, float value) {
+    points_[slot / pack_size].root_share[slot % pack_size] = value;
+  }
   [[nodiscard]] float gap(std::uint32_t slot) const { return contacts_[slot / pack_size].gap[slot % pack_size]; }
-  [[nodiscard]] float stiffness(std::uint32_t slot) const { return contacts_[slot / pack_size].stiffness[slot % pack_size]; }
-  [[nodiscard]] Vec3f normal(std::uint32_t slot) const { return contacts_[slot / pack_size].normal.get(slot % pack_size); }
+  [[nodiscard]] float stiffness(std::uint32_t slot) const {
+    return contacts_[slot / pack_size].stiffness[slot % pack_size];
+  }
+  [[nodiscard]] Vec3f normal(std::uint32_t slot) const {
+    return contacts_[slot / pack_size].normal.get(slot % pack_size);
+  }
   [[nodiscard]] History<float> history(std::uint32_t slot) const;
   void copy_state(std::uint32_t slot, const ContactLanes& from, std::uint32_t source);
 

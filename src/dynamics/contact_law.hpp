@@ -85,8 +85,8 @@ RIPRAP_INLINE ContactForce<T> contact_force(bool hertz, const LawCoefficients<T>
   losses.damping = losses.damping + (force.normal - elastic) * closing;
   force.root_shear_stiffness = law.shear * root_stiffness;
   force.shear_viscosity = T(shear_damping) * law.shear * viscosity;
-  force.shear =
-      slide(spring, motion.slip, force.root_shear_stiffness, force.shear_viscosity, law.friction * force.normal, losses);
+  force.shear = slide(spring, motion.slip, force.root_shear_stiffness, force.shear_viscosity,
+                      law.friction * force.normal, losses);
   return force;
 }
 
@@ -97,7 +97,8 @@ RIPRAP_INLINE Vector3<T> rolling_torque(const ContactForce<T>& force, const T& f
                                         const Vector3<T>& normal, const Vector3<T>& turn, Vector3<T>& spring,
                                         Losses<T>& losses) {
   const Vector3<T> rolled = radius * (turn - dot(turn, normal) * normal);
-  return radius * slide(spring, rolled, force.root_shear_stiffness, force.shear_viscosity, friction * force.normal, losses);
+  return radius *
+         slide(spring, rolled, force.root_shear_stiffness, force.shear_viscosity, friction * force.normal, losses);
 }
 
 // Carries a tangential vector along as the normal tilts a little. Its length is kept to fourth order.

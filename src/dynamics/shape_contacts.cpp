@@ -152,8 +152,8 @@ void ShapeContacts::install(const Surroundings& around, const Territory& territo
     if (point.slot == none) continue;
     spare[spares++] = point.slot;
     if (lanes_.gap(point.slot) >= 0) continue;
-    bequeath(cast<double>(point.position), cast<double>(lanes_.normal(point.slot)), lanes_.history(point.slot), manifold,
-             normals.data(), histories.data());
+    bequeath(cast<double>(point.position), cast<double>(lanes_.normal(point.slot)), lanes_.history(point.slot),
+             manifold, normals.data(), histories.data());
   }
 
   std::array<std::uint32_t, most_points> slots{};
@@ -176,8 +176,8 @@ void ShapeContacts::install(const Surroundings& around, const Territory& territo
 }
 
 // Makes a patch of the pair's points, if any two of them could join before the next refresh.
-void ShapeContacts::link(const Surroundings& around, std::size_t index, const ShapePair& shapes, const Manifold& manifold,
-                         const std::uint32_t* slots) {
+void ShapeContacts::link(const Surroundings& around, std::size_t index, const ShapePair& shapes,
+                         const Manifold& manifold, const std::uint32_t* slots) {
   Memory& memory = memories_[index];
   if (memory.patch != none) patches_.remove(memory.patch);
   memory.patch = none;

@@ -27,7 +27,8 @@ Findings SphereContacts::inspect(const Surroundings& around, const Territory& te
   Findings findings;
   for (Watch& watch : watches_) {
     const double travelled = around.bodies.odometer(watch.pair.first) + around.bodies.odometer(watch.pair.second);
-    if (travelled >= watch.due || (every_lane && watch.slot != Bodies::none)) look_at(around, territory, watch, findings);
+    if (travelled >= watch.due || (every_lane && watch.slot != Bodies::none))
+      look_at(around, territory, watch, findings);
   }
   return findings;
 }
@@ -87,7 +88,8 @@ void SphereContacts::visit(const Surroundings& around, const ContactVisitor& vis
 double SphereContacts::energy(bool hertz) const {
   double sum = 0;
   for (std::uint32_t slot = 0; slot < lanes_.used() + lanes_.vacant(); ++slot) {
-    sum += normal_energy(hertz, lanes_.stiffness(slot), std::max(-lanes_.gap(slot), 0.0F)) + lanes_.history(slot).energy();
+    sum +=
+        normal_energy(hertz, lanes_.stiffness(slot), std::max(-lanes_.gap(slot), 0.0F)) + lanes_.history(slot).energy();
   }
   return sum;
 }

@@ -102,7 +102,8 @@ StepLimits step_limits(const World& world, double expected_overlap) {
                           contact.law.friction > 0 ? shear : 0, shear * contact.rolling_radius * contact.rolling_radius,
                           contact.share * contact.law.damping * std::sqrt(secant)};
     const bool both_free = bodies.facts(contact.first).inverse_mass * bodies.facts(contact.second).inverse_mass > 0;
-    for (const auto& [body, arm] : {std::pair(contact.first, contact.first_arm), {contact.second, contact.second_arm}}) {
+    for (const auto& [body, arm] :
+         {std::pair(contact.first, contact.first_arm), {contact.second, contact.second_arm}}) {
       if (bodies.facts(body).motion == Motion::free) {
         add_contact(blocks[body], bodies, body, arm, contact.normal, springs, both_free ? 2 : 1);
       }
@@ -111,7 +112,8 @@ StepLimits step_limits(const World& world, double expected_overlap) {
       limits.supports[body].viscosity += springs.viscosity;
     }
     const double force = contact.normal_force(hertz);
-    limits.typical_overlap -= force * contact.gap / pair_size(bodies.marked(contact.first), bodies.marked(contact.second));
+    limits.typical_overlap -=
+        force * contact.gap / pair_size(bodies.marked(contact.first), bodies.marked(contact.second));
     force_sum += force;
   });
   if (force_sum > 0) limits.typical_overlap /= force_sum;

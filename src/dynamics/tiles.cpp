@@ -18,12 +18,14 @@ std::vector<Tile> cut(const Bodies& bodies, bool rolling) {
   const auto edge = [&](std::uint64_t tile) {
     return bodies.first_grain() + static_cast<std::uint32_t>(tile * packs / count) * pack_size;
   };
-  for (std::uint32_t tile = 0; packs > 0 && tile < count; ++tile) tiles.emplace_back(edge(tile), edge(tile + 1), rolling);
+  for (std::uint32_t tile = 0; packs > 0 && tile < count; ++tile)
+    tiles.emplace_back(edge(tile), edge(tile + 1), rolling);
   return tiles;
 }
 
 std::size_t tile_of(const std::vector<Tile>& tiles, std::uint32_t body) {
-  return std::ranges::upper_bound(tiles, body, {}, [](const Tile& tile) { return tile.territory.begin; }) - tiles.begin() - 1;
+  return std::ranges::upper_bound(tiles, body, {}, [](const Tile& tile) { return tile.territory.begin; }) -
+         tiles.begin() - 1;
 }
 
 struct NearPairs {
@@ -81,6 +83,7 @@ class PairFinder {
     const Bodies::Facts& one = bodies_.facts(pair.first);
     const Bodies::Facts& other = bodies_.facts(pair.second);
     if (one.motion == Motion::fixed && other.motion == Motion::fixed) return;
+    if ((one.confines || other.confines) && one.motion != Motion::free && other.motion != Motion::free) return;
     const Placed& a = bodies_.marked(pair.first);
     const Placed& b = bodies_.marked(pair.second);
     if (a.shape->kind() == ShapeKind::sphere && b.shape->kind() == ShapeKind::sphere) {
@@ -156,7 +159,9 @@ class Archive {
   }
 
  private:
-  [[nodiscard]] BodyPair earlier(BodyPair pair) const { return {earlier_index_[pair.first], earlier_index_[pair.second]}; }
+  [[nodiscard]] BodyPair earlier(BodyPair pair) const {
+    return {earlier_index_[pair.first], earlier_index_[pair.second]};
+  }
   [[nodiscard]] bool known(BodyPair old) const { return old.first < slots_ && old.second < slots_; }
 
   std::vector<Tile> tiles_;
@@ -181,8 +186,10 @@ void retile(std::vector<Tile>& tiles, Bodies& bodies, const Surroundings& around
     NearPairs own = std::move(pairs[index]);
     std::ranges::sort(own.shapes);
     tile.round = bodies.round(tile.territory.begin, tile.territory.end);
-    tile.findings = tile.spheres.fill(around, tile.territory, own.spheres, [&](BodyPair pair) { return archive.history(pair); });
-    tile.findings += tile.shapes.fill(around, tile.territory, own.shapes, [&](BodyPair pair) { return archive.shapes(pair); });
+    tile.findings =
+        tile.spheres.fill(around, tile.territory, own.spheres, [&](BodyPair pair) { return archive.history(pair); });
+    tile.findings +=
+        tile.shapes.fill(around, tile.territory, own.shapes, [&](BodyPair pair) { return archive.shapes(pair); });
   });
 }
 

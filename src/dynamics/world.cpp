@@ -38,7 +38,8 @@ void World::choose_units() {
     stiffness = std::min(stiffness, laws_.law(material, material, smallest_size_, 0).contact.stiffness);
   }
   const double overlap = 1e-3 * smallest_size_;
-  units_ = {power_of_two_near(smallest_size_), power_of_two_near(secant_stiffness(laws_.hertz(), stiffness, overlap) * overlap)};
+  units_ = {power_of_two_near(smallest_size_),
+            power_of_two_near(secant_stiffness(laws_.hertz(), stiffness, overlap) * overlap)};
 }
 
 void World::assemble() {
@@ -50,7 +51,8 @@ void World::assemble() {
   std::ranges::fill(bodies_.loads, Row{});
   load_bodies(HUGE_VAL);
   speed_ = 0;
-  for (std::uint32_t index = 0; index < bodies_.slots(); ++index) speed_ = std::max(speed_, bodies_.outline_speed(index));
+  for (std::uint32_t index = 0; index < bodies_.slots(); ++index)
+    speed_ = std::max(speed_, bodies_.outline_speed(index));
 }
 
 void World::step(double duration) {
@@ -114,7 +116,8 @@ void World::rebuild() {
   for (std::size_t index = 1; index < tiles_.size(); ++index) {
     tiles_[index].collect(bodies_.loads.data(), &bodies_.loads[tiles_[index].territory.begin]);
   }
-  skin_ = std::isfinite(smallest_size_) ? std::max((has_meshes_ ? 0.4 : 0.25) * smallest_size_, 8 * margins_.allowance) : 0;
+  skin_ =
+      std::isfinite(smallest_size_) ? std::max((has_meshes_ ? 0.4 : 0.25) * smallest_size_, 8 * margins_.allowance) : 0;
   retile(tiles_, bodies_, surroundings(), skin_);
   ++counts_.rebuilds;
   gather_findings();
@@ -133,8 +136,8 @@ void World::gather_findings() {
   counts_.searches += all.searches;
   deepest_overlap_ = std::max(deepest_overlap_, all.deepest);
   if (all.deepest > fatal_overlap) {
-    throw RunError(fmt::format("{} overlaps {} by {:.0f}% of its size", describe(all.first), describe(all.second),
-                               100 * all.deepest));
+    throw BlowUp(fmt::format("{} overlaps {} by {:.0f}% of its size", describe(all.first), describe(all.second),
+                             100 * all.deepest));
   }
 }
 
@@ -200,9 +203,9 @@ void World::blame_fastest(double duration) const {
     if (!(bodies_.outline_speed(index) <= bodies_.outline_speed(fastest))) fastest = index;
   }
   const double stride = bodies_.outline_speed(fastest) * duration / smallest_size_;
-  throw RunError(std::isfinite(stride) ? fmt::format("{} moves {:.2g} times the smallest body's size in one step",
-                                                     describe(fastest), stride)
-                                       : fmt::format("{} has no finite speed", describe(fastest)));
+  throw BlowUp(std::isfinite(stride) ? fmt::format("{} moves {:.2g} times the smallest body's size in one step",
+                                                   describe(fastest), stride)
+                                     : fmt::format("{} has no finite speed", describe(fastest)));
 }
 
 void World::for_each_tile(const std::function<void(Tile&)>& work) {
@@ -245,7 +248,9 @@ BodyState World::named_body(BodyId id) const {
   return bodies_.state(index, bodies_.loads[index], body_job(last_step_ / 2));
 }
 
-Vec3 World::force_on_named(BodyId id) const { return units_.force * cast<double>(bodies_.loads[bodies_.index_of(id)].linear); }
+Vec3 World::force_on_named(BodyId id) const {
+  return units_.force * cast<double>(bodies_.loads[bodies_.index_of(id)].linear);
+}
 
 void World::for_each_body(const std::function<void(const BodyState&)>& visit) const {
   const BodyJob job = body_job(last_step_ / 2);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/error.hpp"
 #include "dynamics/instruction_sets.hpp"
 #include "dynamics/tiles.hpp"
 
@@ -24,6 +25,17 @@ struct WorkCounts {
   std::int64_t rebuilds = 0;
   std::int64_t follows = 0;
   std::int64_t searches = 0;
+
+  WorkCounts operator-(const WorkCounts& other) const {
+    return {steps - other.steps, inspections - other.inspections, rebuilds - other.rebuilds, follows - other.follows,
+            searches - other.searches};
+  }
+};
+
+// The motion has left the range in which the contact laws mean anything. The message says where.
+class BlowUp : public RunError {
+ public:
+  using RunError::RunError;
 };
 
 // Rigid bodies under soft contact, advanced by leapfrog steps. Copying a world copies its exact state.
@@ -36,7 +48,7 @@ class World {
   void set_frictionless(bool frictionless) { laws_.set_frictionless(frictionless); }
   void assemble();
 
-  // Throws RunError if the motion has blown up.
+  // Throws BlowUp if the motion has blown up.
   void step(double duration);
 
   void set_gravity(const Vec3& gravity) { gravity_ = gravity; }

@@ -105,7 +105,9 @@ struct FieldView {
     float beyond2;        // the squared distance past the grid, in cells
   };
 
-  static RIPRAP_INLINE std::ptrdiff_t offset(int count, int stride) { return static_cast<std::ptrdiff_t>(count) * stride; }
+  static RIPRAP_INLINE std::ptrdiff_t offset(int count, int stride) {
+    return static_cast<std::ptrdiff_t>(count) * stride;
+  }
 
   [[nodiscard]] RIPRAP_INLINE Place locate(const Vec3f& p) const {
     const Vec3f wanted = per_cell * (p - origin);

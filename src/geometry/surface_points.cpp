@@ -11,7 +11,9 @@ namespace {
 std::vector<Vec3> dense_points(const TriangleMesh& mesh, double spacing) {
   std::vector<Vec3> points = mesh.vertices;
   for (auto corners : mesh.triangles) {
-    const auto length = [&](int from, int to) { return norm(mesh.vertices[corners[from]] - mesh.vertices[corners[to]]); };
+    const auto length = [&](int from, int to) {
+      return norm(mesh.vertices[corners[from]] - mesh.vertices[corners[to]]);
+    };
     // Rows parallel to the shortest edge, so that a sliver gets few points.
     while (length(1, 2) > std::min(length(0, 1), length(0, 2))) std::ranges::rotate(corners, corners.begin() + 1);
     const Vec3& apex = mesh.vertices[corners[0]];
@@ -21,7 +23,8 @@ std::vector<Vec3> dense_points(const TriangleMesh& mesh, double spacing) {
       const Vec3 from = apex + down * (mesh.vertices[corners[1]] - apex);
       const Vec3 to = apex + down * (mesh.vertices[corners[2]] - apex);
       const int parts = std::max(1, static_cast<int>(std::ceil(norm(to - from) / spacing)));
-      for (int part = 0; part <= parts; ++part) points.push_back(from + (static_cast<double>(part) / parts) * (to - from));
+      for (int part = 0; part <= parts; ++part)
+        points.push_back(from + (static_cast<double>(part) / parts) * (to - from));
     }
   }
   return points;
@@ -32,7 +35,8 @@ std::vector<Vec3> thinned(const std::vector<Vec3>& points, double spacing) {
   // With cells twice the spacing, a point's neighbours lie in eight of them.
   const auto key = [&](const Vec3& p) {
     std::uint64_t result = 0;
-    for (int axis = 0; axis < 3; ++axis) result = result << 20U | static_cast<std::uint64_t>(p[axis] / (2 * spacing) + 0x1p19);
+    for (int axis = 0; axis < 3; ++axis)
+      result = result << 20U | static_cast<std::uint64_t>(p[axis] / (2 * spacing) + 0x1p19);
     return result;
   };
   std::unordered_map<std::uint64_t, std::vector<Vec3>> cells;

@@ -22,7 +22,9 @@ RIPRAP_INLINE void store_narrowed(const Vector3<Doubles>& value, VectorPack<floa
   store_narrowed(value.z, pack.z + lane);
 }
 
-RIPRAP_INLINE Vector3<Doubles> spread(const Vec3& value) { return {Doubles(value.x), Doubles(value.y), Doubles(value.z)}; }
+RIPRAP_INLINE Vector3<Doubles> spread(const Vec3& value) {
+  return {Doubles(value.x), Doubles(value.y), Doubles(value.z)};
+}
 
 // One leapfrog step for the bodies of a tile.
 template <bool Round, bool Dragged>
@@ -67,8 +69,9 @@ class BodyKernel {
     const Doubles free = if_positive(inverse_mass, Doubles(1.0));
     const Vector3<Doubles> position = load(pack.position, lane);
     const Vector3<Doubles> before = load(pack.velocity, lane);
-    Vector3<Doubles> velocity = before + free * spread(job_.kick * job_.gravity) +
-                                (inverse_mass * Doubles(job_.kick * job_.force_unit)) * load_widened(columns.linear, lane);
+    Vector3<Doubles> velocity =
+        before + free * spread(job_.kick * job_.gravity) +
+        (inverse_mass * Doubles(job_.kick * job_.force_unit)) * load_widened(columns.linear, lane);
     if constexpr (Dragged) {
       const Vector3<Doubles> flow = times(spread(job_.drag.strain_rate), position - spread(job_.drag.centre));
       const Vector3<Doubles> taken = (free * taken_by(job_.drag.rate)) * (Doubles(0.5) * (before + velocity) - flow);
@@ -84,8 +87,8 @@ class BodyKernel {
   RIPRAP_INLINE void turn(BodyPack& pack, Columns& columns, int lane) {
     const Doubles turns = load_widened(pack.turns + lane);
     const Vector3<Doubles> before = load(pack.momentum, lane);
-    Vector3<Doubles> momentum =
-        before + (turns * Doubles(job_.kick * job_.force_unit * job_.length_unit)) * load_widened(columns.angular, lane);
+    Vector3<Doubles> momentum = before + (turns * Doubles(job_.kick * job_.force_unit * job_.length_unit)) *
+                                             load_widened(columns.angular, lane);
     Vector3<Doubles> taken;
     if constexpr (Dragged) {
       taken = (Doubles(0.5) * turns * taken_by(job_.drag.spin_rate)) * (before + momentum);

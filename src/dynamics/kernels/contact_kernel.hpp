@@ -42,8 +42,8 @@ class ContactKernel {
       const Vector normal = load(contacts.normal, lane);
       const Vector shift = b.linear - a.linear;
       const Vector second_arm = load(points.second_arm, lane);
-      const Vector relative = shift + cross(b.angular, second_arm - Floats(0.5) * shift) -
-                              cross(a.angular, load(points.first_arm, lane));
+      const Vector relative =
+          shift + cross(b.angular, second_arm - Floats(0.5) * shift) - cross(a.angular, load(points.first_arm, lane));
       const Floats opening = dot(relative, normal);
       const Floats gap = load(contacts.gap + lane);
       // Both arms still end at one point, so angular momentum is kept and a pair that turns as one does not slip.
@@ -72,8 +72,8 @@ class ContactKernel {
       for_lanes(start, end, [&](std::size_t pack, int lane) {
         const PointPack& points = job_.points[pack];
         const Vector force = load(moved[pack % batch].force, lane);
-        apply(pack, lane, force, cross(load(points.first_arm, lane), force), cross(force, load(points.second_arm, lane)),
-              moved[pack % batch].couple);
+        apply(pack, lane, force, cross(load(points.first_arm, lane), force),
+              cross(force, load(points.second_arm, lane)), moved[pack % batch].couple);
       });
     }
     return {total(losses_.damping), total(losses_.friction)};
@@ -147,7 +147,8 @@ class ContactKernel {
       RollingPack& rolling = job_.rolling[pack];
       const Vector turn = motions_of(contacts.second + lane).angular - motions_of(contacts.first + lane).angular;
       spring = load(rolling.spring, lane);
-      store(rolling_torque(force, load(rolling.friction + lane), load(rolling.radius + lane), normal, turn, spring, losses_),
+      store(rolling_torque(force, load(rolling.friction + lane), load(rolling.radius + lane), normal, turn, spring,
+                           losses_),
             moved.couple, lane);
       store(spring, rolling.spring, lane);
     }
@@ -172,7 +173,8 @@ class ContactKernel {
 // Calls use(kernel) with the kernel that is compiled for the job's law.
 template <class Use>
 RIPRAP_INLINE auto with_kernel(const ContactJob& job, const Use& use) {
-  if (job.rolling != nullptr) return job.hertz ? use(ContactKernel<true, true>(job)) : use(ContactKernel<false, true>(job));
+  if (job.rolling != nullptr)
+    return job.hertz ? use(ContactKernel<true, true>(job)) : use(ContactKernel<false, true>(job));
   return job.hertz ? use(ContactKernel<true, false>(job)) : use(ContactKernel<false, false>(job));
 }
 

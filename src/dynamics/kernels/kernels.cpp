@@ -9,9 +9,11 @@ extern const Kernels kernels;
 constinit const Kernels kernels{
     .name = RIPRAP_TARGET_NAME,
     .move_bodies = move_bodies,
-    .load_spheres = [](const ContactJob& job) { return with_kernel(job, [](auto kernel) { return kernel.load_spheres(); }); },
+    .load_spheres =
+        [](const ContactJob& job) { return with_kernel(job, [](auto kernel) { return kernel.load_spheres(); }); },
     .move_points = [](const ContactJob& job) { with_kernel(job, [](auto kernel) { kernel.move_points(); }); },
-    .load_points = [](const ContactJob& job) { return with_kernel(job, [](auto kernel) { return kernel.load_points(); }); },
+    .load_points =
+        [](const ContactJob& job) { return with_kernel(job, [](auto kernel) { return kernel.load_points(); }); },
 };
 
 }  // namespace riprap::RIPRAP_TARGET

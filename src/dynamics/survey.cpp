@@ -1,0 +1,101 @@
+#include "dynamics/survey.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace riprap {
+namespace {
+
+void survey_contacts(const World& world, double grain_size, Survey& result, double& mean_force) {
+  const Bodies& bodies = world.bodies();
+  const bool hertz = world.laws().hertz();
+  double points = 0;
+  double pairs = 0;
+  world.for_each_contact([&](const Contact& contact) {
+    const Bodies::Facts& a = bodies.facts(contact.first);
+    const Bodies::Facts& b = bodies.facts(contact.second);
+    if (contact.gap >= 0 || a.inverse_mass + b.inverse_mass == 0) return;
+    const double size =
+        a.grain || b.grain ? grain_size : pair_size(bodies.marked(contact.first), bodies.marked(contact.second));
+    result.mean_overlap -= contact.gap / size;
+    result.max_overlap = std::max(result.max_overlap, -contact.gap / size);
+    mean_force += norm(contact.shear_force(hertz) - contact.normal_force(hertz) * contact.normal);
+    ++points;
+    if (!contact.opens_pair) return;
+    ++pairs;
+    result.coordination += (a.grain ? 1 : 0) + (b.grain ? 1 : 0);
+  });
+  result.mean_overlap /= std::max(points, 1.0);
+  mean_force /= std::max(pairs, 1.0);
+}
+
+class Digest {
+ public:
+  void add(double value) {
+    state_ = (state_ ^ std::bit_cast<std::uint64_t>(value + 0.0)) * 0xbf58476d1ce4e5b9ULL;
+    state_ = (state_ ^ state_ >> 29U) * 0x94d049bb133111ebULL;
+    state_ ^= state_ >> 32U;
+  }
+  void add(const Vec3& value) {
+    for (int axis = 0; axis < 3; ++axis) add(value[axis]);
+  }
+  [[nodiscard]] std::uint64_t value() const { return state_; }
+
+ private:
+  std::uint64_t state_ = 0x9e3779b97f4a7c15ULL;
+};
+
+}  // namespace
+
+Survey survey(const World& world, double grain_size) {
+  Survey result{.elastic_energy = world.elastic_energy()};
+  double mean_force = 0;
+  survey_contacts(world, grain_size, result, mean_force);
+
+  std::vector<std::pair<Vec3, Vec3>> planes;  // named bodies are visited first
+  double grains = 0;
+  double net_force = 0;
+  world.for_each_body([&](const BodyState& body) {
+    const Vec3& position = body.placed.position;
+    result.kinetic_energy += body.kinetic_energy;
+    result.potential_energy -= body.mass * dot(world.gravity(), position);
+    if (body.placed.shape->kind() == ShapeKind::plane) {
+      planes.emplace_back(position, rotate(body.placed.orientation, Vec3{0, 0, 1}));
+    }
+    if (!body.grain) return;
+    ++grains;
+    net_force += norm(body.force + body.mass * world.gravity());
+    const auto is_behind = [&](const auto& plane) { return dot(position - plane.first, plane.second) < 0; };
+    result.escaped += std::ranges::any_of(planes, is_behind) ? 1 : 0;
+  });
+  result.coordination /= std::max(grains, 1.0);
+  if (mean_force > 0 && grains > 0) result.unbalanced_force = net_force / grains / mean_force;
+  return result;
+}
+
+std::uint64_t state_hash(const World& world) {
+  std::uint64_t sum = 0;
+  world.for_each_body([&](const BodyState& body) {
+    Digest digest;
+    digest.add(static_cast<double>(body.id));
+    digest.add(body.placed.orientation.w);
+    for (const Vec3& part : {body.placed.position, body.placed.orientation.v, body.velocity, body.spin})
+      digest.add(part);
+    sum += digest.value();
+  });
+  world.for_each_contact([&](const Contact& contact) {
+    if (contact.gap >= 0) return;
+    const BodyId first = world.bodies().facts(contact.first).id;
+    const BodyId second = world.bodies().facts(contact.second).id;
+    const double sign = first < second ? 1 : -1;
+    Digest digest;
+    digest.add(static_cast<double>(std::min(first, second)));
+    digest.add(static_cast<double>(std::max(first, second)));
+    digest.add(sign * contact.history.sliding);
+    digest.add(sign * contact.history.rolling);
+    sum += digest.value();
+  });
+  return sum;
+}
+
+}  // namespace riprap

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "lab/specs.hpp"
+
+namespace riprap {
+
+// `count` sizes, ascending, whose masses follow the grading as closely as that many grains can. None is random.
+std::vector<double> sizes_for(const Grading& grading, std::int64_t count);
+
+// The mean of the cube of the size, over the grains.
+double mean_cubed_size(const Grading& grading);
+
+// The largest difference, as a fraction of the mass, between what passes a sieve of the grading and what should.
+double grading_error(const Grading& grading, const std::vector<double>& sizes);
+
+}  // namespace riprap

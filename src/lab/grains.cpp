@@ -1,0 +1,128 @@
+#include "lab/grains.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "lab/grading.hpp"
+
+namespace riprap {
+namespace {
+
+double reach_of(const BodyDefinition& grain) { return grain.size * grain.shape->bounding_radius(); }
+
+// The bounding spheres placed so far, each listed in every cell that its box covers.
+class Occupancy {
+ public:
+  Occupancy(const Vec3& size, double cell) : per_cell_(1 / cell) {
+    for (int axis = 0; axis < 3; ++axis) count_[axis] = static_cast<std::size_t>(size[axis] * per_cell_) + 1;
+    heads_.assign(count_.x * count_.y * count_.z, -1);
+  }
+
+  [[nodiscard]] bool has_room(const Vec3& centre, double radius) const {
+    return all_cells(centre, radius, [&](std::size_t cell) {
+      for (std::int64_t link = heads_[cell]; link >= 0; link = links_[link].next) {
+        const BodyDefinition& other = *links_[link].grain;
+        const double reach = radius + reach_of(other);
+        if (norm2(other.position - centre) < reach * reach) return false;
+      }
+      return true;
+    });
+  }
+
+  void add(const BodyDefinition& grain) {
+    all_cells(grain.position, reach_of(grain), [&](std::size_t cell) {
+      links_.push_back({&grain, heads_[cell]});
+      heads_[cell] = static_cast<std::int64_t>(links_.size()) - 1;
+      return true;
+    });
+  }
+
+ private:
+  struct Link {
+    const BodyDefinition* grain;
+    std::int64_t next;
+  };
+
+  template <class Test>
+  bool all_cells(const Vec3& centre, double radius, const Test& test) const {  // NOLINT(modernize-use-nodiscard)
+    const Vec3 extent{radius, radius, radius};
+    const auto low = cast<std::size_t>(greater(per_cell_ * (centre - extent), Vec3{}));
+    const auto high = cast<std::size_t>(lesser(per_cell_ * (centre + extent), cast<double>(count_) - Vec3{1, 1, 1}));
+    for (std::size_t k = low.z; k <= high.z; ++k) {
+      for (std::size_t j = low.y; j <= high.y; ++j) {
+        for (std::size_t i = low.x; i <= high.x; ++i) {
+          if (!test(i + count_.x * (j + count_.y * k))) return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  double per_cell_;
+  Vector3<std::size_t> count_;
+  std::vector<std::int64_t> heads_;
+  std::vector<Link> links_;
+};
+
+bool try_to_place(const std::vector<BodyDefinition*>& grains, const Vec3& size, double cell, Random& random) {
+  Occupancy occupancy(size, cell);
+  for (BodyDefinition* grain : grains) {
+    const double radius = reach_of(*grain);
+    if (2 * radius > std::min({size.x, size.y, size.z})) return false;
+    int tries = 0;
+    do {
+      if (++tries > 20000) return false;
+      for (int axis = 0; axis < 3; ++axis) grain->position[axis] = random.uniform(radius, size[axis] - radius);
+    } while (!occupancy.has_room(grain->position, radius));
+    occupancy.add(*grain);
+  }
+  return true;
+}
+
+}  // namespace
+
+std::vector<BodyDefinition> GrainStock::make(std::int64_t count, Random& random) const {
+  std::vector<BodyDefinition> grains;
+  grains.reserve(count);
+  // The kinds are dealt out like cards, so that each has its part of every size.
+  std::vector<std::size_t> deck;
+  for (const double grade : sizes_for(grading, count)) {
+    if (deck.empty()) {
+      deck.resize(kinds.size());
+      std::iota(deck.begin(), deck.end(), 0);
+    }
+    std::swap(deck[random.below(deck.size())], deck.back());
+    const Kind& kind = kinds[deck.back()];
+    deck.pop_back();
+    grains.push_back({.shape = kind.shape,
+                      .size = grade * kind.size_per_grade,
+                      .material = material,
+                      .orientation = random.rotation(),
+                      .spin_locked = spin_locked});
+    grains.back().fill(density);
+  }
+  return grains;
+}
+
+double GrainStock::mean_volume() const {
+  double sum = 0;
+  for (const Kind& kind : kinds) sum += volume_of_size(kind.size_per_grade);
+  return mean_cubed_size(grading) * sum / static_cast<double>(kinds.size());
+}
+
+Vec3 scatter(std::span<BodyDefinition> grains, const Vec3& proportions, Random& random) {
+  std::vector<BodyDefinition*> largest_first;
+  double occupied = 0;
+  for (BodyDefinition& grain : grains) {
+    largest_first.push_back(&grain);
+    occupied += volume_of_size(2 * reach_of(grain));
+  }
+  std::ranges::stable_sort(largest_first, {}, [](const BodyDefinition* grain) { return -reach_of(*grain); });
+  const double cell = 1.5 * std::cbrt(occupied / static_cast<double>(grains.size()));
+  // Random placing jams at 38% of the volume, and slows long before.
+  Vec3 size = std::cbrt(occupied / 0.3 / (proportions.x * proportions.y * proportions.z)) * proportions;
+  while (!try_to_place(largest_first, size, cell, random)) size = 1.05 * size;
+  return size;
+}
+
+}  // namespace riprap

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/random.hpp"
+#include "dynamics/body.hpp"
+#include "lab/specs.hpp"
+
+namespace riprap {
+
+// What a specimen's grains are made from.
+struct GrainStock {
+  struct Kind {
+    SharedShape shape;
+    double size_per_grade = 1;  // its size, over the size that the grading measures
+  };
+
+  std::vector<Kind> kinds;
+  Grading grading;
+  int material = 0;
+  double density = 0;
+  bool spin_locked = false;
+
+  // Every kind appears equally often, at random sizes and orientations. They have no position yet.
+  [[nodiscard]] std::vector<BodyDefinition> make(std::int64_t count, Random& random) const;
+  [[nodiscard]] double mean_volume() const;
+};
+
+// Places grains at random, none touching, in a roomy box of the given proportions at the origin. Returns its size.
+Vec3 scatter(std::span<BodyDefinition> grains, const Vec3& proportions, Random& random);
+
+}  // namespace riprap

@@ -1,0 +1,57 @@
+#include "lab/laboratory.hpp"
+
+namespace riprap {
+
+Specimen::Specimen(std::span<const BodyDefinition> grains)
+    : count(static_cast<std::int64_t>(grains.size())), material(grains.front().material) {
+  double mass = 0;
+  for (const BodyDefinition& grain : grains) {
+    solid_volume += volume_of_size(grain.size);
+    mean_diameter += grain.size / static_cast<double>(count);
+    mass += grain.mass;
+  }
+  density = mass / solid_volume;
+}
+
+PairLaw Specimen::typical_law(const LawTable& laws) const {
+  return laws.law(material, material, mean_diameter / 4, density * volume_of_size(mean_diameter) / 2);
+}
+
+double Specimen::working_overlap(const LawTable& laws, double stress) const {
+  return laws.overlap_under(stress * mean_diameter * mean_diameter, typical_law(laws));
+}
+
+Support Specimen::bed(const LawTable& laws, double stress) const {
+  const LawCoefficients<double> law = typical_law(laws).contact;
+  const double overlap = working_overlap(laws, stress);
+  const double contacts = 1 / (mean_diameter * mean_diameter);
+  return {contacts * laws.tangent_stiffness(overlap, law.stiffness),
+          contacts * law.damping * std::sqrt(secant_stiffness(laws.hertz(), law.stiffness, overlap))};
+}
+
+double Reading::q() const { return std::sqrt(norm2(stress - Vec3{stress.y, stress.z, stress.x}) / 2); }
+
+double Reading::friction_angle() const {
+  const auto [minor, major] = std::minmax({stress.x, stress.y, stress.z});
+  return major > 0 ? std::asin(std::min(1.0, (major - minor) / (major + minor))) : 0;
+}
+
+Reading Laboratory::read() const {
+  const Vec3 size = box.size(world);
+  const double volume = size.x * size.y * size.z;
+  return {size, box.stress(world), 1 - size.z / reference_size.z,
+          1 - volume / (reference_size.x * reference_size.y * reference_size.z), volume / specimen.solid_volume - 1};
+}
+
+ClockSettings Laboratory::clock_for(double stress, ClockSettings settings) const {
+  settings.working_overlap = specimen.working_overlap(world.laws(), stress);
+  settings.working_size = specimen.mean_diameter;
+  return settings;
+}
+
+void Laboratory::calm(double stress, double rate) {
+  const double drag = rate / specimen.inertial_time(stress);
+  world.set_drag({drag, drag, -box.strain_rate(), box.centre(world)});
+}
+
+}  // namespace riprap

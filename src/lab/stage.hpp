@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "dynamics/survey.hpp"
+#include "lab/laboratory.hpp"
+#include "lab/specs.hpp"
+
+namespace riprap {
+
+// One part of a run. It steers the world before each step, and says when it is done.
+class Stage {
+ public:
+  Stage() = default;
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+  virtual ~Stage() = default;
+
+  [[nodiscard]] virtual std::string type() const = 0;
+  [[nodiscard]] virtual ClockSettings clock(const ClockSettings& wanted) const = 0;
+  // The time between the samples that the run is judged by. They do not depend on what is written.
+  [[nodiscard]] virtual double sample_interval() const = 0;
+  // From 0 to 1, where the stage ends.
+  [[nodiscard]] virtual double progress() const = 0;
+
+  // Returns the step to take: the one given, or a shorter one that ends the stage.
+  virtual double steer(const StepLimits& limits, double step) = 0;
+  // Called at each sample.
+  virtual void review(const Survey& /*survey*/) {}
+
+  // Whether the run's quality is judged on all the stage's samples. If not, only its end matters.
+  [[nodiscard]] virtual bool loads() const { return true; }
+  // The controlled stresses over their targets, less one; zero on other axes.
+  [[nodiscard]] virtual Vec3 stress_error() const { return {}; }
+  // Why it ended short of its aim; empty if it did not.
+  [[nodiscard]] virtual std::string complaint() const { return {}; }
+};
+
+// Starts the stage: the laboratory's strains count from here.
+std::unique_ptr<Stage> begin_stage(const StageSpec& spec, Laboratory& lab);
+
+// The true strain rate that a stage asks for, under a stress, of a specimen of this height.
+double strain_rate_of(const RateSpec& rate, const Specimen& specimen, double stress, double height);
+
+// Each in its own file.
+std::unique_ptr<Stage> make_stage(const ConsolidateSpec& kind, const RateSpec& rate, Laboratory& lab);
+std::unique_ptr<Stage> make_stage(const TriaxialSpec& kind, const RateSpec& rate, Laboratory& lab);
+
+}  // namespace riprap

@@ -1,0 +1,111 @@
+#include "run/estimate.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "lab/grading.hpp"
+#include "lab/stage.hpp"
+#include "run/scene_stage.hpp"
+
+namespace riprap {
+namespace {
+
+// Measured, at the peak of a neighbour rebuild.
+constexpr double bytes_a_sphere = 900;
+constexpr double bytes_a_solid = 6000;
+
+double bytes_for(const Setup& setup) {
+  double bytes = 4e7;
+  bool solids = false;
+  for (const SharedShape& shape : setup.shapes) {
+    solids = solids || shape->kind() == ShapeKind::solid;
+    bytes += 250 * static_cast<double>(shape->mesh().triangles.size());
+    if (shape->kind() == ShapeKind::solid) bytes += 0.5 / std::pow(shape->tolerance(), 3);
+  }
+  bytes += static_cast<double>(setup.grains()) * (solids ? bytes_a_solid : bytes_a_sphere);
+  const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));
+  if (bytes > memory || setup.grains() > 1'000'000'000) {
+    throw InputError(
+        fmt::format("{} grains need about {:.3g} GB, and this machine has {:.3g} GB. Check the units of the "
+                    "grading and the apparatus, or lower specimen.count.",
+                    setup.grains(), bytes / 1e9, memory / 1e9));
+  }
+  return bytes;
+}
+
+// The same choice as a run's first.
+void estimate_scene(const Case& spec, const Setup& setup, Estimate& result) {
+  World world(setup.laws);
+  for (const NamedBody& body : setup.bodies) world.add(body.definition);
+  for (const BodyDefinition& grain : setup.packing) world.add(grain);
+  try {
+    world.assemble();
+  } catch (const RunError& error) {
+    throw InputError(fmt::format("At the start, {}. Check the positions, sizes and units.", error.what()));
+  }
+  Clock clock({.longest_step = spec.run.duration / fewest_scene_steps});
+  clock.next_step(world);
+  result.step = spec.run.step.value_or(clock.step());
+  result.steps = spec.run.duration / result.step;
+  if (result.step > clock.limits().stable) {
+    result.warnings.push_back(
+        fmt::format("run.step is above the {:.3g} s that is sure to be stable.", clock.limits().stable));
+  }
+}
+
+void estimate_test(const Case& spec, const Setup& setup, Estimate& result) {
+  std::vector<BodyDefinition> sample;
+  if (setup.preparation) {
+    Random random(spec.seed);
+    sample = setup.preparation->stock.make(std::min<std::int64_t>(result.grains, 10000), random);
+    const Grading& grading = setup.preparation->stock.grading;
+    if (const double error = grading_error(grading, sizes_for(grading, result.grains)); error > 0.02) {
+      result.warnings.push_back(
+          fmt::format("{} grains follow the grading only to {:.0f} points of percent passing. Raise "
+                      "specimen.count, or cut the grading's ends.",
+                      result.grains, 100 * error));
+    }
+  }
+  const std::span<const BodyDefinition> grains = setup.preparation ? sample : setup.packing;
+  const Specimen specimen(grains);
+  const double smallest = std::ranges::min(grains, {}, &BodyDefinition::size).size;
+  const double height = std::cbrt(static_cast<double>(result.grains)) * specimen.mean_diameter;
+  double stress = 0;
+  result.step = HUGE_VAL;
+  for (const StageSpec& stage : spec.stages) {
+    if (const auto* consolidate = std::get_if<ConsolidateSpec>(&stage.kind)) stress = consolidate->stress;
+    // A packed grain vibrates about as fast as a twelfth of an impact at the working overlap resolves.
+    const double impact =
+        setup.laws.impact_time(specimen.working_overlap(setup.laws, stress),
+                               specimen.density * volume_of_size(smallest) / 2, specimen.typical_law(setup.laws));
+    const double step = spec.run.step.value_or(impact / 14);
+    const auto* shear = std::get_if<TriaxialSpec>(&stage.kind);
+    const double duration = shear != nullptr
+                                ? -std::log(1 - shear->strain) / strain_rate_of(stage.rate, specimen, stress, height)
+                                : 20 * specimen.inertial_time(stress);
+    result.steps += duration / step;
+    if (setup.preparation && &stage == &spec.stages.front())
+      result.steps += 60 * specimen.inertial_time(stress) / (impact / 10);
+    result.step = std::min(result.step, step);
+  }
+}
+
+}  // namespace
+
+Estimate estimate(const Case& spec, const Setup& setup) {
+  Estimate result{.grains = setup.grains(),
+                  .bodies = static_cast<std::int64_t>(setup.bodies.size()),
+                  .bytes = bytes_for(setup),
+                  .warnings = setup.notes};
+  if (spec.stages.empty()) {
+    estimate_scene(spec, setup, result);
+  } else {
+    estimate_test(spec, setup, result);
+  }
+  return result;
+}
+
+}  // namespace riprap

@@ -1,0 +1,148 @@
+#include "run/experiment.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "run/scene_stage.hpp"
+
+namespace riprap {
+namespace {
+
+constexpr double rows_a_scene = 500;
+
+// Returns the id of the first.
+BodyId add_bodies(World& world, const Case& spec, const Setup& setup) {
+  const BodyId first = world.bodies().count();
+  for (const NamedBody& body : setup.bodies) world.add(body.definition);
+  world.set_gravity(spec.gravity);
+  world.assemble();
+  world.open_books();
+  return first;
+}
+
+// A stage's part of the run's frames.
+double weight_of(const StageSpec& stage) {
+  const auto* shear = std::get_if<TriaxialSpec>(&stage.kind);
+  return shear != nullptr ? shear->strain : 0;
+}
+
+}  // namespace
+
+Experiment::Experiment(const Case& spec, const Setup& setup, World& world, Laboratory* lab, double grain_size,
+                       Recorder& recorder, const RunHooks& hooks, Summary& summary)
+    : spec_(spec),
+      world_(world),
+      lab_(lab),
+      recorder_(recorder),
+      hooks_(hooks),
+      summary_(summary),
+      sampler_(world, lab, setup.bodies, add_bodies(world, spec, setup), grain_size),
+      quality_(spec),
+      columns_(history_columns(spec)) {}
+
+void Experiment::run() {
+  if (lab_ == nullptr) {
+    world_.set_drag({.rate = spec_.run.drag});
+    SceneStage scene(world_, spec_.run.duration);
+    run_stage(scene, "scene", std::nullopt, 1);
+  }
+  double total = 0;
+  for (const StageSpec& stage : spec_.stages) total += weight_of(stage);
+  for (const StageSpec& stage : spec_.stages) {
+    run_stage(*begin_stage(stage, *lab_), stage.name, stage.until, total > 0 ? weight_of(stage) / total : 0);
+  }
+  recorder_.write_last_frame(world_);
+}
+
+void Experiment::run_stage(Stage& stage, const std::string& name, const std::optional<UntilSpec>& until,
+                           double weight) {
+  Pacer pacer(hooks_, name);
+  const double start = world_.time();
+  const WorkCounts before = world_.counts();
+  const auto conclude = [&] {
+    summary_.stages.push_back({name, stage.type(), world_.time() - start, pacer.seconds(), world_.counts() - before});
+    judge(stage);
+  };
+  seen_.clear();
+  recorder_.begin_stage(name, start, lab_ != nullptr ? stage.sample_interval() : spec_.run.duration / rows_a_scene);
+  try {
+    advance(stage, until, weight, pacer);
+  } catch (...) {
+    conclude();
+    throw;
+  }
+  conclude();
+  done_ += weight;
+}
+
+void Experiment::advance(Stage& stage, const std::optional<UntilSpec>& until, double weight, Pacer& pacer) {
+  Clock clock(stage.clock({.step = spec_.run.step, .refresh_tolerance = spec_.contact.refresh_tolerance}));
+  const double start = world_.time();
+  double next_sample = start;
+  for (double step = 0;;) {
+    const double progress = stage.progress();
+    const bool observed =
+        progress >= 1 || (lab_ != nullptr ? world_.time() + step / 2 >= next_sample : step == 0 || clock.reviewed());
+    if (observed || recorder_.wants_row(world_.time(), step)) {
+      const Sample sample = sampler_.take();
+      if (observed) {
+        observe(stage, sample);
+        next_sample = next_tick(start, stage.sample_interval(), world_.time() + step / 2);
+      }
+      const bool over = observed && (stage.progress() >= 1 || (until && reached(*until, sample)));
+      if (over || step == 0 || recorder_.wants_row(world_.time(), step)) recorder_.write_row(sample, step);
+      if (over) return;
+    }
+    recorder_.offer_frame(world_, done_ + weight * progress, step);
+    pacer.tick(world_, lab_, progress);
+
+    const double offered = clock.next_step(world_);
+    step_ratio_ = std::max(step_ratio_, clock.step_ratio());
+    step = stage.steer(clock.limits(), offered);
+    world_.step(step);
+  }
+}
+
+void Experiment::observe(Stage& stage, const Sample& sample) {
+  stage.review(sample.survey);
+  Observation now{sample, stage.stress_error(), std::exchange(step_ratio_, 0), world_.take_deepest_overlap()};
+  now.sample.bodies = {};
+  // A scene may have millions of samples, and needs no smoothing, so it is judged a piece at a time.
+  if (lab_ == nullptr && seen_.size() == 1024) {
+    quality_.add_scene(seen_);
+    seen_.resize(1);
+  }
+  seen_.push_back(std::move(now));
+}
+
+bool Experiment::reached(const UntilSpec& until, const Sample& sample) const {
+  const auto column = std::ranges::find(columns_, until.column);
+  const double value = column == columns_.end() ? sample.time : sample.values()[column - columns_.begin()];
+  return value > until.above.value_or(HUGE_VAL) || value < until.below.value_or(-HUGE_VAL);
+}
+
+void Experiment::judge(const Stage& stage) {
+  if (seen_.empty()) return;
+  seen_.back().step_ratio = std::max(seen_.back().step_ratio, step_ratio_);
+  const Sample& last = seen_.back().sample;
+  if (!last.reading) {
+    quality_.add_scene(seen_);
+  } else if (stage.loads()) {
+    quality_.add_loading(seen_, lab_->specimen);
+    summary_.set_shear_results(seen_);
+  } else {
+    quality_.add_settling(seen_);
+    if (!summary_.results.contains("peak_friction_angle_deg")) {
+      summary_.specimen = {lab_->specimen.mean_diameter, *last.reading, last.survey.max_overlap};
+      summary_.results["initial_void_ratio"] = last.reading->void_ratio;
+    }
+    summary_.results["final_void_ratio"] = last.reading->void_ratio;
+  }
+  if (!stage.complaint().empty()) complaints_.push_back(stage.complaint());
+  summary_.quality = quality_.figures();
+  summary_.quality_bounds = quality_.bounds();
+  summary_.warnings = quality_.warnings();
+  summary_.warnings.insert(summary_.warnings.end(), complaints_.begin(), complaints_.end());
+}
+
+}  // namespace riprap

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "lab/laboratory.hpp"
+#include "run/run.hpp"
+
+namespace riprap {
+
+// Thrown when the user has asked the run to stop.
+struct Interrupted : std::exception {};
+
+// Times one part of a run, reports its progress, and listens for an interrupt.
+class Pacer {
+ public:
+  Pacer(const RunHooks& hooks, std::string stage) : hooks_(hooks), stage_(std::move(stage)) {}
+
+  // Called after every step. `lab` is null for a scene.
+  void tick(const World& world, const Laboratory* lab, double fraction) {
+    if (hooks_.interrupt != nullptr && *hooks_.interrupt) throw Interrupted();
+    grain_steps_ += static_cast<double>(world.bodies().count());
+    if (!hooks_.progress || grain_steps_ < next_look_) return;
+    next_look_ = grain_steps_ + 2e4;
+    const double now = seconds();
+    if (now < last_report_ + 0.2) return;
+    last_report_ = now;
+    Progress progress{
+        .stage = stage_, .fraction = fraction, .time = world.time(), .grain_steps_per_second = grain_steps_ / now};
+    if (fraction > 0) progress.seconds_left = now * (1 - fraction) / fraction;
+    if (lab != nullptr) {
+      const Reading reading = lab->read();
+      progress.strain = reading.axial_strain;
+      progress.stress = reading.stress.z;
+    }
+    hooks_.progress(progress);
+  }
+
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  const RunHooks& hooks_;
+  std::string stage_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double grain_steps_ = 0;
+  double next_look_ = 0;
+  double last_report_ = 0;
+};
+
+}  // namespace riprap

@@ -1,0 +1,145 @@
+#include "run/quality.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lab/shear_results.hpp"
+
+namespace riprap {
+namespace {
+
+struct Bound {
+  const char* name;
+  double limit;
+  bool percent;
+  const char* what;
+};
+
+constexpr Bound all_bounds[] = {
+    {"step_ratio", 1, false, "The step over the longest safe one"},
+    {"mean_overlap", 0.02, true, "The mean overlap over the grain size"},
+    {"max_overlap", 0.1, true, "The largest overlap over the size"},
+    {"inertial_number", 2.5e-3, false, "The inertial number"},
+    {"stress_error", 0.02, true, "The error in the controlled stresses"},
+    {"energy_error", 0.03, true, "The energy that the ledger cannot account for"},
+    {"escaped", 0, false, "The number of escaped grains"},
+};
+
+}  // namespace
+
+void Quality::note(const std::string& name, double value) { figures_[name] = std::max(figures_[name], value); }
+
+void Quality::add_steps_and_escapes(const std::vector<Observation>& seen) {
+  for (const Observation& one : seen) {
+    note("step_ratio", one.step_ratio);
+    if (spec_.specimen) note("escaped", static_cast<double>(one.sample.survey.escaped));
+  }
+}
+
+// Both errors are over the energy that has been at stake: the work put in, or more if the bodies brought their own.
+void Quality::add_energy(const std::vector<Observation>& seen) {
+  const Sample& first = seen.front().sample;
+  const double brought = first.survey.kinetic_energy + first.survey.elastic_energy;
+  auto& [stake, gap, refreshed] = energies_;
+  for (const Observation& one : seen) {
+    const Sample& now = one.sample;
+    const double put_in =
+        now.ledger.work - first.ledger.work + first.survey.potential_energy - now.survey.potential_energy;
+    stake = std::max({stake, brought, std::abs(put_in), spec_.stages.empty() ? brought + put_in : 0});
+    gap = std::max(gap, std::abs(now.energy_gap - first.energy_gap));
+    refreshed = std::max(refreshed, std::abs(now.ledger.refresh_energy - first.ledger.refresh_energy));
+  }
+  for (const auto& [name, amount] : {std::pair("energy_error", gap), {"refresh_energy", refreshed}}) {
+    // A scene comes in pieces, and only the last has seen all that is at stake.
+    if (spec_.stages.empty()) figures_.erase(name);
+    note(name, stake > 0 ? amount / stake : 0);
+  }
+}
+
+void Quality::add_scene(const std::vector<Observation>& seen) {
+  add_steps_and_escapes(seen);
+  add_energy(seen);
+  for (const Observation& one : seen) {
+    note("max_overlap",
+         spec_.specimen ? one.sample.survey.max_overlap : std::max(one.deepest_overlap, one.sample.survey.max_overlap));
+    if (spec_.specimen) note("mean_overlap", one.sample.survey.mean_overlap);
+  }
+}
+
+void Quality::add_loading(const std::vector<Observation>& seen, const Specimen& specimen) {
+  add_steps_and_escapes(seen);
+  energies_ = {};
+  add_energy(seen);
+  std::vector<double> strains;
+  strains.reserve(seen.size());
+  for (const Observation& one : seen) strains.push_back(one.sample.reading.value_or(Reading{}).axial_strain);
+  const auto smooth = [&](const auto& value_of) {
+    std::vector<double> values;
+    values.reserve(seen.size());
+    for (const Observation& one : seen) values.push_back(value_of(one));
+    return smoothed(strains, values, smoothing_for(strains.back()));
+  };
+  const auto note_worst = [&](const char* name, const auto& value_of) {
+    for (const double value : smooth(value_of)) note(name, std::abs(value));
+  };
+  note_worst("mean_overlap", [](const Observation& one) { return one.sample.survey.mean_overlap; });
+  note_worst("max_overlap", [](const Observation& one) { return one.sample.survey.max_overlap; });
+  note_worst("unbalanced_force", [](const Observation& one) { return one.sample.survey.unbalanced_force; });
+  for (int axis = 0; axis < 3; ++axis)
+    note_worst("stress_error", [&](const Observation& one) { return one.stress_error[axis]; });
+
+  const std::vector<double> pressures =
+      smooth([](const Observation& one) { return one.sample.reading.value_or(Reading{}).p(); });
+  for (std::size_t i = 1; i < seen.size(); ++i) {
+    const double rate =
+        std::log((1 - strains[i - 1]) / (1 - strains[i])) / (seen[i].sample.time - seen[i - 1].sample.time);
+    note("inertial_number", std::abs(rate) * specimen.inertial_time(std::max(pressures[i], 1e-30)));
+  }
+}
+
+void Quality::add_settling(const std::vector<Observation>& seen) {
+  add_steps_and_escapes(seen);
+  const Observation& last = seen.back();
+  note("mean_overlap", last.sample.survey.mean_overlap);
+  note("max_overlap", last.sample.survey.max_overlap);
+  note("unbalanced_force", last.sample.survey.unbalanced_force);
+}
+
+std::map<std::string, double> Quality::bounds() const {
+  std::map<std::string, double> result;
+  for (const Bound& bound : all_bounds) {
+    if (figures_.contains(bound.name)) result[bound.name] = bound.limit;
+  }
+  return result;
+}
+
+std::string Quality::advice(const std::string& name) const {
+  const std::string stiffen = fmt::format("Raise the material's {}, or lower the {}.",
+                                          spec_.contact.model == ContactModel::hertz ? "young_modulus" : "stiffness",
+                                          spec_.stages.empty() ? "loads and speeds" : "stress");
+  const std::string shorten =
+      spec_.run.step ? "Lower run.step, or leave it out." : "Give a shorter run.step than the summary lists.";
+  if (name == "step_ratio") return shorten;
+  if (name == "inertial_number" || name == "stress_error")
+    return "Lower the stage's inertial_number, strain_rate or speed.";
+  if (name != "energy_error") return stiffen;
+  if (figures_.at("refresh_energy") < figures_.at(name) / 2) return shorten;
+  return "Most of it comes from refreshing mesh contacts. Lower contact.refresh_tolerance, or make the grains stiffer.";
+}
+
+std::vector<std::string> Quality::warnings() const {
+  std::vector<std::string> result;
+  for (const Bound& bound : all_bounds) {
+    const auto found = figures_.find(bound.name);
+    if (found == figures_.end() || found->second <= bound.limit) continue;
+    const auto text = [&](double value) {
+      return bound.percent ? fmt::format("{:.3g}%", 100 * value) : fmt::format("{:.3g}", value);
+    };
+    result.push_back(fmt::format("{} ({}) reached {}, and its bound is {}. {}", bound.what, bound.name,
+                                 text(found->second), text(bound.limit), advice(bound.name)));
+  }
+  return result;
+}
+
+}  // namespace riprap

@@ -1,0 +1,42 @@
+#include "run/recorder.hpp"
+
+namespace riprap {
+
+Recorder::Recorder(const Case& spec, const Setup& setup, const std::filesystem::path& folder)
+    : output_(spec.output), history_(folder / "history.csv", history_columns(spec)), gallery_(setup.shapes) {
+  if (output_.frame_rate || output_.frames > 0) frames_.emplace(folder / "frames", gallery_.meshes());
+}
+
+void Recorder::begin_stage(const std::string& name, double time, double interval) {
+  stage_ = name;
+  row_interval_ = output_.history_every.value_or(interval);
+  row_origin_ = time;
+  last_row_ = -1;
+}
+
+void Recorder::write_row(const Sample& sample, double step) {
+  if (sample.time == last_row_) return;
+  history_.append(sample.time, stage_, sample.values());
+  last_row_ = sample.time;
+  next_row_ = next_tick(row_origin_, row_interval_, sample.time + step / 2);
+}
+
+void Recorder::offer_frame(const World& world, double done, double step) {
+  const double place = output_.frame_rate ? world.time() + step / 2 : done;
+  if (!frames_ || place < next_frame_) return;
+  // The last frame is written when the run ends, however it ends.
+  if (!output_.frame_rate && (output_.frames == 1 || done >= 1)) return;
+  write_frame(world);
+  next_frame_ = next_tick(0, output_.frame_rate ? 1 / *output_.frame_rate : 1.0 / (output_.frames - 1), place);
+}
+
+void Recorder::write_last_frame(const World& world) {
+  if (world.time() != last_frame_) write_frame(world);
+}
+
+void Recorder::write_frame(const World& world) {
+  if (frames_) frames_->write(gallery_.frame(world));
+  last_frame_ = world.time();
+}
+
+}  // namespace riprap

@@ -1,0 +1,123 @@
+#include "run/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/suggest.hpp"
+#include "io/text_file.hpp"
+#include "run/estimate.hpp"
+#include "run/experiment.hpp"
+
+namespace riprap {
+namespace {
+
+void check_columns(const Case& spec) {
+  std::vector<std::string> columns = history_columns(spec);
+  columns.emplace_back("time");
+  for (const StageSpec& stage : spec.stages) {
+    if (!stage.until || std::ranges::count(columns, stage.until->column) > 0) continue;
+    throw InputError(fmt::format("stage.{}.until: the history has no column '{}'. {}", stage.name, stage.until->column,
+                                 suggest(stage.until->column, columns)));
+  }
+}
+
+std::string failure_message(const Case& spec, const RunError& error, const World* world) {
+  if (dynamic_cast<const BlowUp*>(&error) == nullptr) return error.what();
+  const std::string when =
+      world != nullptr ? fmt::format("at {:.6g} s", world->time()) : "while the specimen was prepared";
+  return fmt::format("The run stopped {}: {}. {}", when, error.what(),
+                     spec.run.step && world != nullptr ? "Lower run.step, or leave it out."
+                                                       : "The contacts may be too soft for their load.");
+}
+
+}  // namespace
+
+struct Runner::Kept {
+  ShapeLibrary library;
+  std::map<std::string, int> awaited;  // how many runs that have been checked will want each specimen
+  std::map<std::string, std::pair<Laboratory, PreparationRecord>> specimens;
+  std::map<std::string, std::vector<std::string>> notes;  // by resolved case
+
+  Laboratory laboratory(const Case& spec, Setup& setup, const RunHooks& hooks, Summary& summary) {
+    if (!setup.preparation) {
+      const auto [low, size] = setup.packing_box(spec.apparatus.value_or(ApparatusSpec{}).size);
+      return enclose(setup.laws, std::exchange(setup.packing, {}), low, size, setup.wall_material);
+    }
+    const std::string& key = spec.preparation_key;
+    const bool wanted_again = --awaited[key] > 0;
+    if (const auto found = specimens.find(key); found != specimens.end()) {
+      Laboratory lab = found->second.first;
+      summary.preparation = found->second.second;
+      summary.preparation->reused = true;
+      if (!wanted_again) specimens.erase(found);
+      return lab;
+    }
+    Pacer pacer(hooks, "prepare");
+    PreparationRecord record;
+    Laboratory lab = prepare(setup.laws, *setup.preparation, [&](const Laboratory& now, double fraction) {
+      ++record.steps;
+      pacer.tick(now.world, &now, fraction);
+    });
+    record.seconds = pacer.seconds();
+    summary.preparation = record;
+    if (wanted_again) specimens.emplace(key, std::pair(lab, record));
+    return lab;
+  }
+};
+
+Runner::Runner() : kept_(std::make_unique<Kept>()) {}
+Runner::~Runner() = default;
+
+Estimate Runner::check(const Case& spec) {
+  std::ignore = chosen_kernels();
+  check_columns(spec);
+  const Setup setup(spec, kept_->library);
+  if (spec.apparatus && !setup.preparation) std::ignore = setup.packing_box(spec.apparatus->size);
+  Estimate result = estimate(spec, setup);
+  ++kept_->awaited[spec.preparation_key];
+  kept_->notes[spec.resolved] = result.warnings;
+  return result;
+}
+
+Outcome Runner::run(const Case& spec, const std::filesystem::path& folder, const RunHooks& hooks) {
+  Setup setup(spec, kept_->library);
+  Summary summary{.title = spec.title, .notes = spec.notes, .grains = setup.grains()};
+  for (const std::string& note : kept_->notes[spec.resolved]) {
+    summary.notes.push_back(note);
+    if (hooks.message) hooks.message("note: " + note);
+  }
+  write_file_atomically(folder / "case.toml", spec.resolved);
+  Recorder recorder(spec, setup, folder);
+
+  std::optional<Laboratory> lab;
+  std::optional<World> scene;
+  World* world = nullptr;
+  try {
+    Specimen specimen;
+    if (spec.stages.empty()) {
+      world = &scene.emplace(setup.laws);
+      if (!setup.packing.empty()) specimen = Specimen(setup.packing);
+      for (const BodyDefinition& grain : std::exchange(setup.packing, {})) world->add(grain);
+    } else {
+      world = &lab.emplace(kept_->laboratory(spec, setup, hooks, summary)).world;
+      specimen = lab->specimen;
+    }
+    summary.grains = specimen.count;
+    Experiment(spec, setup, *world, lab ? &*lab : nullptr, specimen.mean_diameter, recorder, hooks, summary).run();
+    summary.status = summary.warnings.empty() ? Status::ok : Status::suspect;
+  } catch (const Interrupted&) {
+    summary.status = Status::interrupted;
+    if (world != nullptr) recorder.write_last_frame(*world);
+  } catch (const RunError& error) {
+    summary.status = Status::failed;
+    summary.warnings = {failure_message(spec, error, world)};
+  }
+  if (world != nullptr && summary.status != Status::failed) summary.state_hash = state_hash(*world);
+  summary.write(folder / "summary.json");
+  return {summary.status, summary.warnings, summary.headline()};
+}
+
+}  // namespace riprap

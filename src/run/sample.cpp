@@ -1,0 +1,91 @@
+#include "run/sample.hpp"
+
+namespace riprap {
+namespace {
+
+// Each column is named and read in one place.
+template <class Put>
+void for_each_column(const Sample& sample, const Put& put) {
+  put("kinetic_energy", sample.survey.kinetic_energy);
+  put("elastic_energy", sample.survey.elastic_energy);
+  put("potential_energy", sample.survey.potential_energy);
+  put("work", sample.ledger.work);
+  put("damping_loss", sample.ledger.damping_loss);
+  put("friction_loss", sample.ledger.friction_loss);
+  put("drag_loss", sample.ledger.drag_loss);
+  put("refresh_energy", sample.ledger.refresh_energy);
+  put("energy_gap", sample.energy_gap);
+  put("unbalanced_force", sample.survey.unbalanced_force);
+  if (!sample.reading) return;
+  const Reading& reading = *sample.reading;
+  put("axial_strain", reading.axial_strain);
+  put("volumetric_strain", reading.volumetric_strain);
+  put("void_ratio", reading.void_ratio);
+  put("stress_xx", reading.stress.x);
+  put("stress_yy", reading.stress.y);
+  put("stress_zz", reading.stress.z);
+  put("p", reading.p());
+  put("q", reading.q());
+  put("coordination", sample.survey.coordination);
+  put("friction_angle_deg", reading.friction_angle() * 180 / pi);
+}
+
+template <class Put>
+void for_each_column(const BodyState& body, const Put& put) {
+  const auto put_vector = [&](const std::string& prefix, const Vec3& value) {
+    for (int axis = 0; axis < 3; ++axis) put(prefix + "xyz"[axis], value[axis]);
+  };
+  put_vector("", body.placed.position);
+  put("qw", body.placed.orientation.w);
+  put_vector("q", body.placed.orientation.v);
+  put_vector("v", body.velocity);
+  put_vector("w", body.spin);
+  put_vector("f", body.force);
+  put_vector("t", body.torque);
+}
+
+}  // namespace
+
+std::vector<double> Sample::values() const {
+  std::vector<double> result;
+  const auto put = [&](std::string_view /*name*/, double value) { result.push_back(value + 0.0); };
+  for_each_column(*this, put);
+  for (const BodyState& body : bodies) for_each_column(body, put);
+  return result;
+}
+
+std::vector<std::string> history_columns(const Case& spec) {
+  std::vector<std::string> names;
+  Sample blank;
+  if (!spec.stages.empty()) blank.reading.emplace();
+  for_each_column(blank, [&](const std::string& name, double /*value*/) { names.push_back(name); });
+  for (const BodySpec& body : spec.bodies) {
+    for_each_column(BodyState{},
+                    [&](const std::string& name, double /*value*/) { names.push_back(body.name + "." + name); });
+  }
+  return names;
+}
+
+Sampler::Sampler(const World& world, const Laboratory* lab, const std::vector<NamedBody>& bodies, BodyId first_body,
+                 double grain_size)
+    : world_(world),
+      lab_(lab),
+      bodies_(bodies),
+      first_body_(first_body),
+      grain_size_(grain_size),
+      first_energy_(survey(world, grain_size).energy()) {}
+
+Sample Sampler::take() const {
+  Sample sample{world_.time(), survey(world_, grain_size_), world_.ledger()};
+  const Ledger& ledger = sample.ledger;
+  sample.energy_gap = sample.survey.energy() - first_energy_ - ledger.work + ledger.damping_loss +
+                      ledger.friction_loss + ledger.drag_loss;
+  if (lab_ != nullptr) sample.reading = lab_->read();
+  for (const NamedBody& body : bodies_) {
+    BodyState& state = sample.bodies.emplace_back(world_.named_body(first_body_ + std::ssize(sample.bodies)));
+    state.placed.orientation = state.placed.orientation * inverse(body.axes);
+  }
+  return sample;
+}
+
+}  // namespace riprap

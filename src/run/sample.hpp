@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dynamics/survey.hpp"
+#include "run/setup.hpp"
+
+namespace riprap {
+
+// The measurements of one moment.
+struct Sample {
+  double time = 0;
+  Survey survey;
+  Ledger ledger;
+  double energy_gap = 0;  // what the bodies hold, less what the ledger says that they should
+  std::optional<Reading> reading;
+  std::vector<BodyState> bodies;  // the named ones, oriented as the case's frames
+
+  // In the order of `history_columns`.
+  [[nodiscard]] std::vector<double> values() const;
+};
+
+// The columns of the history that follow time and stage.
+std::vector<std::string> history_columns(const Case& spec);
+
+// Takes samples of a world, with energy counted from the moment that it is made.
+class Sampler {
+ public:
+  // The named bodies were added in order, from `first_body` on. `lab` is null for a scene.
+  Sampler(const World& world, const Laboratory* lab, const std::vector<NamedBody>& bodies, BodyId first_body,
+          double grain_size);
+
+  [[nodiscard]] Sample take() const;
+
+ private:
+  const World& world_;
+  const Laboratory* lab_;
+  const std::vector<NamedBody>& bodies_;
+  BodyId first_body_;
+  double grain_size_;
+  double first_energy_;
+};
+
+}  // namespace riprap

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "lab/stage.hpp"
+
+namespace riprap {
+
+// Even a body that meets nothing takes this many steps, so that its history has rows to show.
+inline constexpr double fewest_scene_steps = 5000;
+
+// A scene just runs for its duration.
+class SceneStage final : public Stage {
+ public:
+  SceneStage(const World& world, double duration) : world_(world), duration_(duration) {}
+
+  [[nodiscard]] std::string type() const override { return "scene"; }
+  [[nodiscard]] ClockSettings clock(const ClockSettings& wanted) const override {
+    ClockSettings settings = wanted;
+    settings.longest_step = duration_ / fewest_scene_steps;
+    return settings;
+  }
+  // Impacts keep no timetable, so a scene is sampled whenever its step is reviewed.
+  [[nodiscard]] double sample_interval() const override { return HUGE_VAL; }
+  [[nodiscard]] double progress() const override { return over_ ? 1 : std::min(world_.time() / duration_, 1 - 1e-12); }
+
+  double steer(const StepLimits& /*limits*/, double step) override {
+    const double left = duration_ - world_.time();
+    over_ = left < step * (1 + 1e-3);
+    return over_ ? left : step;
+  }
+
+ private:
+  const World& world_;
+  double duration_;
+  bool over_ = false;
+};
+
+}  // namespace riprap

@@ -1,0 +1,186 @@
+#include "run/setup.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "geometry/descriptors.hpp"
+#include "io/packing_file.hpp"
+
+namespace riprap {
+namespace {
+
+// The walls are of the specimen's material, but have their own friction against everything.
+LawTable laws_of(const Case& spec) {
+  std::vector<Material> materials = spec.materials;
+  ContactSettings contact = spec.contact;
+  if (spec.apparatus && spec.specimen) {
+    const int wall = static_cast<int>(materials.size());
+    const double friction = spec.apparatus->wall_friction;
+    materials.push_back(materials[spec.specimen->material]);
+    for (int other = 0; other < wall; ++other) {
+      contact.pairs.push_back({wall, other, friction, std::nullopt, friction > 0 ? std::nullopt : std::optional(0.0)});
+    }
+  }
+  return {materials, contact};
+}
+
+void add_warnings(const std::vector<ShapeLibrary::Entry>& entries, std::vector<std::string>& notes) {
+  for (const ShapeLibrary::Entry& entry : entries) {
+    if (!entry.warning.empty() && std::ranges::count(notes, entry.warning) == 0) notes.push_back(entry.warning);
+  }
+}
+
+void give_shape(NamedBody& body, const BodySpec& spec, const ShapeSpec& shape, const ShapeLibrary::Entry& entry) {
+  if (!entry.not_solid.empty() && spec.motion == Motion::free) {
+    throw InputError(fmt::format(R"(The body '{}' is free, but {}. Mend the mesh, or give the body motion = "fixed".)",
+                                 spec.name, entry.not_solid));
+  }
+  BodyDefinition& definition = body.definition;
+  const Shape::Origin& origin = entry.shape->origin();
+  double scale = 1;
+  if (const auto* sphere = std::get_if<SphereSpec>(&shape)) scale = 2 * sphere->radius;
+  if (const auto* grain = std::get_if<IrregularSpec>(&shape)) scale = grain->size;
+  const auto* plane = std::get_if<PlaneSpec>(&shape);
+  body.axes = plane != nullptr ? from_z_to(plane->normal) : origin.axes;
+  definition.shape = entry.shape;
+  definition.size = scale * origin.size;
+  definition.material = spec.material;
+  definition.position += rotate(spec.orientation, scale * origin.centre);
+  definition.orientation = spec.orientation * body.axes;
+}
+
+void give_mass(NamedBody& body, const BodySpec& spec, double density) {
+  BodyDefinition& definition = body.definition;
+  definition.fill(spec.mass ? *spec.mass / volume_of_size(definition.size) : density);
+  if (!spec.inertia || spec.motion != Motion::free) return;
+  // The moments are given along the body's axes, and are kept along the shape's principal ones.
+  const Mat3 axes = to_matrix(inverse(body.axes));
+  const Vec3 rows[3] = {axes.x, axes.y, axes.z};
+  for (int axis = 0; axis < 3; ++axis) {
+    definition.inertia[axis] = dot(rows[axis], times(*spec.inertia, rows[axis]));
+    if (norm(times(*spec.inertia, rows[axis]) - definition.inertia[axis] * rows[axis]) > 1e-4 * norm(*spec.inertia)) {
+      throw InputError(
+          fmt::format("The principal axes of the mesh of '{}' are not the body's axes, so `inertia` cannot "
+                      "be given. Leave it out, and it follows from the shape and the mass.",
+                      spec.name));
+    }
+  }
+}
+
+std::vector<BodyDefinition> read_grains(const SpecimenSpec& specimen, const PackingSpec& packing, double density) {
+  const std::vector<PackedSphere> spheres = read_packing(packing.file, packing.unit);
+  std::vector<BodyDefinition> grains;
+  grains.reserve(spheres.size());
+  for (const PackedSphere& sphere : spheres) {
+    grains.push_back({.size = 2 * sphere.radius,
+                      .material = specimen.material,
+                      .position = sphere.position,
+                      .spin_locked = !specimen.rotation});
+    grains.back().fill(density);
+  }
+  return grains;
+}
+
+GrainStock stock_of(const SpecimenSpec& specimen, const std::vector<ShapeLibrary::Entry>& entries, double density) {
+  GrainStock stock{{}, specimen.grading, specimen.material, density, !specimen.rotation};
+  for (const ShapeLibrary::Entry& entry : entries) {
+    if (!entry.not_solid.empty()) {
+      throw InputError(
+          fmt::format("A grain must be a closed solid, but {}. Mend the mesh or leave it out; `riprap shape` "
+                      "lists a mesh's defects.",
+                      entry.not_solid));
+    }
+    stock.kinds.push_back({entry.shape});
+  }
+  if (specimen.grading.by_sieve) {
+    parallel_for(stock.kinds.size(), [&](std::size_t index) {
+      GrainStock::Kind& kind = stock.kinds[index];
+      if (kind.shape->kind() == ShapeKind::solid) kind.size_per_grade = 1 / sieve_size(kind.shape->mesh());
+    });
+  }
+  return stock;
+}
+
+}  // namespace
+
+Setup::Setup(const Case& spec, ShapeLibrary& library)
+    : laws(laws_of(spec)), wall_material(static_cast<int>(spec.materials.size())) {
+  std::size_t meshes = 0;
+  const auto entries_of = [&](const ShapeSpec& shape, std::size_t copies) -> const std::vector<ShapeLibrary::Entry>& {
+    const auto& entries = library.shapes(shape, spec.seed, spec.contact.surface_tolerance);
+    add_warnings(entries, notes);
+    for (const ShapeLibrary::Entry& entry : entries) {
+      if (std::ranges::count(shapes, entry.shape) == 0) shapes.push_back(entry.shape);
+      meshes += entry.shape->mesh().triangles.empty() ? 0 : copies;
+    }
+    return entries;
+  };
+
+  for (const BodySpec& given : spec.bodies) {
+    NamedBody body{{.shape = Shape::point(),
+                    .position = given.position,
+                    .orientation = given.orientation,
+                    .velocity = given.velocity,
+                    .spin = given.spin,
+                    .motion = given.motion,
+                    .name = given.name}};
+    if (given.shape) give_shape(body, given, *given.shape, entries_of(*given.shape, 1).front());
+    give_mass(body, given, given.material >= 0 ? spec.materials[given.material].density : 0);
+    bodies.push_back(std::move(body));
+  }
+
+  if (spec.specimen) {
+    const SpecimenSpec& specimen = *spec.specimen;
+    const double density = spec.materials[specimen.material].density;
+    const auto& entries = entries_of(specimen.packing ? SphereSpec{} : specimen.shape, 2);
+    if (specimen.packing) {
+      packing = read_grains(specimen, *specimen.packing, density);
+    } else {
+      preparation = {stock_of(specimen, entries, density),
+                     specimen.count,
+                     spec.apparatus.value_or(ApparatusSpec{}).size,
+                     specimen.state,
+                     std::get<ConsolidateSpec>(spec.stages.front().kind).stress,
+                     spec.seed,
+                     wall_material};
+    }
+  }
+
+  // Fields are built here, on all threads, where a failure is still bad input.
+  if (meshes < 2) return;
+  const auto meets_its_like = [&](const SharedShape& shape) {
+    const auto body = std::ranges::find(bodies, shape, [](const NamedBody& one) { return one.definition.shape; });
+    return body == bodies.end() || body->definition.motion == Motion::free;
+  };
+  parallel_for(shapes.size(), [&](std::size_t index) {
+    if (shapes[index]->kind() == ShapeKind::solid && meets_its_like(shapes[index]))
+      std::ignore = shapes[index]->smooth();
+  });
+}
+
+std::int64_t Setup::grains() const {
+  return preparation ? preparation->expected_count() : static_cast<std::int64_t>(packing.size());
+}
+
+std::pair<Vec3, Vec3> Setup::packing_box(const std::optional<Vec3>& size) const {
+  Vec3 low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  Vec3 high = -low;
+  for (std::size_t index = 0; index < packing.size(); ++index) {
+    const BodyDefinition& grain = packing[index];
+    const Vec3 half = grain.size * Vec3{0.5, 0.5, 0.5};
+    low = lesser(low, grain.position - half);
+    high = greater(high, grain.position + half);
+    if (size && lesser(greater(grain.position, Vec3{}), *size) != grain.position) {
+      throw InputError(
+          fmt::format("Sphere {} of the packing, at ({:.4g}, {:.4g}, {:.4g}) m, is outside the box, which runs "
+                      "from the origin to apparatus.size. Check the packing's unit, or leave the size out.",
+                      index + 1, grain.position.x, grain.position.y, grain.position.z));
+    }
+  }
+  return size ? std::pair(Vec3{}, *size) : std::pair(low, high - low);
+}
+
+}  // namespace riprap

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "lab/preparation.hpp"
+#include "run/case.hpp"
+#include "run/shape_library.hpp"
+
+namespace riprap {
+
+// A named body, with how its own frame lies in the one that the case gives it.
+struct NamedBody {
+  BodyDefinition definition;
+  Quat axes;
+};
+
+// A case with all its files read. Making one throws InputError for whatever cannot run.
+struct Setup {
+  Setup(const Case& spec, ShapeLibrary& library);
+
+  LawTable laws;
+  int wall_material;
+  std::vector<NamedBody> bodies;
+  std::vector<BodyDefinition> packing;     // ready grains
+  std::optional<Preparation> preparation;  // or grains to be made
+  std::vector<SharedShape> shapes;         // each once
+  std::vector<std::string> notes;
+
+  [[nodiscard]] std::int64_t grains() const;
+  // The lowest corner and the size of the box around a ready packing.
+  [[nodiscard]] std::pair<Vec3, Vec3> packing_box(const std::optional<Vec3>& size) const;
+};
+
+}  // namespace riprap

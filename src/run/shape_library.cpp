@@ -1,0 +1,57 @@
+#include "run/shape_library.hpp"
+
+#include <fmt/core.h>
+
+#include "geometry/irregular.hpp"
+#include "io/mesh_file.hpp"
+
+namespace riprap {
+namespace {
+
+using Entries = std::vector<ShapeLibrary::Entry>;
+
+Entries read_files(const MeshSpec& spec, double tolerance) {
+  Entries entries;
+  for (const std::filesystem::path& path : spec.files) {
+    MeshFile file = read_mesh(path, spec.unit * spec.scale, spec.up);
+    if (file.defects.closed) {
+      entries.push_back({Shape::solid(std::move(file.mesh), tolerance, path.string()), "", file.warning});
+    } else {
+      entries.push_back({Shape::surface(std::move(file.mesh)),
+                         fmt::format("{} {}", path.string(), why_not_closed(file.defects)), file.warning});
+    }
+  }
+  return entries;
+}
+
+Entries generate(const IrregularSpec& spec, std::uint64_t seed, double tolerance) {
+  Random random(seed, 1);
+  Entries entries;
+  for (TriangleMesh& mesh : irregular_grains(spec, random)) {
+    entries.push_back({Shape::solid(std::move(mesh), tolerance, "an irregular grain")});
+  }
+  return entries;
+}
+
+}  // namespace
+
+const Entries& ShapeLibrary::shapes(const ShapeSpec& spec, std::uint64_t seed, double tolerance) {
+  const auto kept = [&](const std::string& key, const auto& make) -> const Entries& {
+    const auto found = known_.find(key);
+    return found != known_.end() ? found->second : known_.emplace(key, make()).first->second;
+  };
+  if (const auto* mesh = std::get_if<MeshSpec>(&spec)) {
+    std::string key = fmt::format("mesh {} {} {}", mesh->unit * mesh->scale, mesh->up, tolerance);
+    for (const std::filesystem::path& path : mesh->files) key += "\n" + path.string();
+    return kept(key, [&] { return read_files(*mesh, tolerance); });
+  }
+  if (const auto* grains = std::get_if<IrregularSpec>(&spec)) {
+    return kept(fmt::format("irregular {} {} {} {} {} {}", grains->elongation, grains->flatness, grains->convexity,
+                            grains->variants, seed, tolerance),
+                [&] { return generate(*grains, seed, tolerance); });
+  }
+  const bool sphere = std::holds_alternative<SphereSpec>(spec);
+  return kept(sphere ? "sphere" : "plane", [&] { return Entries{{sphere ? Shape::sphere() : Shape::plane()}}; });
+}
+
+}  // namespace riprap

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+#include "run/quality.hpp"
+#include "run/run.hpp"
+
+namespace riprap {
+
+struct StageRecord {
+  std::string name;
+  std::string type;
+  double duration = 0;
+  double seconds = 0;
+  WorkCounts counts;
+};
+
+struct PreparationRecord {
+  std::int64_t steps = 0;
+  double seconds = 0;
+  bool reused = false;
+};
+
+struct SpecimenRecord {
+  double mean_diameter = 0;
+  Reading reading;
+  double max_overlap = 0;
+};
+
+// What summary.json holds.
+struct Summary {
+  std::string title;
+  Status status = Status::ok;
+  std::vector<std::string> warnings;
+  std::vector<std::string> notes;
+  std::optional<std::uint64_t> state_hash;
+  std::int64_t grains = 0;
+  std::optional<PreparationRecord> preparation;
+  std::optional<SpecimenRecord> specimen;
+  std::vector<StageRecord> stages;
+  std::map<std::string, double> results;
+  std::map<std::string, double> quality;
+  std::map<std::string, double> quality_bounds;
+
+  // Takes in the observations of a shear stage, in place of any earlier one's.
+  void set_shear_results(const std::vector<Observation>& seen);
+
+  [[nodiscard]] std::vector<std::string> headline() const;
+  void write(const std::filesystem::path& file) const;
+};
+
+}  // namespace riprap
