@@ -20,6 +20,7 @@ void copy_lane(const BodyPack& from, std::uint32_t source, BodyPack& to, std::ui
   }
   to.orientation_w[lane] = from.orientation_w[source];
   to.inverse_mass[lane] = from.inverse_mass[source];
+  to.lightness[lane] = from.lightness[source];
   to.turns[lane] = from.turns[source];
   to.turning_radius[lane] = from.turning_radius[source];
 }
@@ -57,6 +58,7 @@ BodyId Bodies::add(const BodyDefinition& body) {
   lanes.orientation_v.set(lane, body.orientation.v);
   lanes.inverse_mass[lane] = free ? 1 / body.mass : 0;
   lanes.inverse_inertia.set(lane, {1 / inertia.x, 1 / inertia.y, 1 / inertia.z});
+  lanes.lightness[lane] = free ? 1 : 0;
   lanes.turns[lane] = turns ? 1 : 0;
   if (kind == ShapeKind::solid || kind == ShapeKind::surface) {
     lanes.turning_radius[lane] = static_cast<float>(body.size * body.shape->bounding_radius());
@@ -168,7 +170,21 @@ Quat Bodies::orientation(std::uint32_t index) const {
 }
 
 Vec3 Bodies::inverse_inertia(std::uint32_t index) const {
-  return pack(index).turns[index % pack_size] * pack(index).inverse_inertia.get(index % pack_size);
+  const BodyPack& lanes = pack(index);
+  const std::uint32_t lane = index % pack_size;
+  return lanes.turns[lane] > 0 ? lanes.inverse_inertia.get(lane) / lanes.lightness[lane] : Vec3{};
+}
+
+void Bodies::set_ballast(std::uint32_t index, double factor) {
+  BodyPack& lanes = pack(index);
+  const std::uint32_t lane = index % pack_size;
+  const auto lightness = static_cast<float>(1 / factor);
+  if (lightness == lanes.lightness[lane] || facts_[index].inverse_mass == 0) return;
+  const double change = static_cast<double>(lightness) / lanes.lightness[lane];
+  lanes.lightness[lane] = lightness;
+  lanes.inverse_mass[lane] = facts_[index].inverse_mass * lightness;
+  lanes.inverse_inertia.set(lane, change * lanes.inverse_inertia.get(lane));
+  lanes.momentum.set(lane, lanes.momentum.get(lane) / change);
 }
 
 double Bodies::outline_speed(std::uint32_t index) const {
@@ -203,9 +219,11 @@ BodyState Bodies::state(std::uint32_t index, const Row& load, const BodyJob& job
   if (fact.motion == Motion::free) {
     const Vec3 flow = times(job.drag.strain_rate, state.placed.position - job.drag.centre);
     state.mass = 1 / fact.inverse_mass;
-    state.velocity +=
-        job.kick * (job.gravity + fact.inverse_mass * state.force - job.drag.rate * (state.velocity - flow));
-    state.kinetic_energy = (state.mass * norm2(state.velocity) + lanes.turns[lane] * dot(momentum, state.spin)) / 2;
+    state.ballast = 1 / lanes.inverse_mass[lane] - state.mass;
+    const Vec3 acceleration = lanes.inverse_mass[lane] * (state.mass * job.gravity + state.force);
+    state.velocity += job.kick * (acceleration - job.drag.rate * (state.velocity - flow));
+    state.kinetic_energy =
+        (norm2(state.velocity) / lanes.inverse_mass[lane] + lanes.turns[lane] * dot(momentum, state.spin)) / 2;
   }
   return state;
 }

@@ -46,6 +46,8 @@ class Bodies {
   Travel mark(std::uint32_t begin, std::uint32_t end);
 
   void shift_all(const Vec3& offset);
+  // Gives a free body this many times its own mass and inertia, at the speeds that it has.
+  void set_ballast(std::uint32_t index, double factor);
   void set_velocity(std::uint32_t index, const Vec3& velocity) {
     pack(index).velocity.set(index % pack_size, velocity);
   }
@@ -62,8 +64,9 @@ class Bodies {
   [[nodiscard]] Vec3 position(std::uint32_t index) const { return pack(index).position.get(index % pack_size); }
   [[nodiscard]] Vec3 velocity(std::uint32_t index) const { return pack(index).velocity.get(index % pack_size); }
   [[nodiscard]] Vec3 driven_spin(std::uint32_t index) const { return pack(index).momentum.get(index % pack_size); }
+  [[nodiscard]] double ballast(std::uint32_t index) const { return 1.0 / pack(index).lightness[index % pack_size]; }
   [[nodiscard]] Quat orientation(std::uint32_t index) const;
-  [[nodiscard]] Vec3 inverse_inertia(std::uint32_t index) const;  // zero where no torque acts
+  [[nodiscard]] Vec3 inverse_inertia(std::uint32_t index) const;  // its own; zero where no torque acts
   [[nodiscard]] double turning_radius(std::uint32_t index) const {
     return pack(index).turning_radius[index % pack_size];
   }

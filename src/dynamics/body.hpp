@@ -41,6 +41,7 @@ struct BodyState {
   bool grain = false;
   Motion motion = Motion::free;
   double mass = 0;
+  double ballast = 0;  // mass added to lengthen the step
   Placed placed;
   Vec3 velocity;
   Vec3 spin;

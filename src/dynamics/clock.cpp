@@ -50,7 +50,7 @@ void Clock::review(World& world) {
   const bool scene = settings_.working_overlap == 0;
   since_review_ = 0;
   review_every_ = world.bodies().count() < 100 ? 64 : 256;
-  limits_ = step_limits(world, settings_.working_overlap / 2);
+  limits_ = step_limits(world, settings_.working_overlap / 2, settings_.mass_budget);
   const Impact impact = shortest_impact(
       world, std::max({limits_.typical_overlap, settings_.working_overlap / settings_.working_size, 1e-7}));
 
@@ -64,6 +64,11 @@ void Clock::review(World& world) {
   // Each change of step disturbs the energy a little, so small ones are not made.
   if (wanted < 0.97 * step_ || wanted > 1.05 * step_) step_ = wanted;
   step_ = settings_.step.value_or(step_);
+
+  const double covered = std::min(step_ / safety, limits_.stable);
+  for (std::uint32_t body = world.bodies().first_grain(); body < limits_.vibrations.size(); ++body) {
+    world.set_ballast(body, std::max(1.0, limits_.vibrations[body].mass_needed(covered)));
+  }
 
   const bool colliding = scene && world.free_path() == 0;
   step_ratio_ = step_ / std::min(limits_.stable, colliding ? impact.duration / fewest_steps_an_impact : HUGE_VAL);

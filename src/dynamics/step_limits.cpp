@@ -1,131 +1,109 @@
 #include "dynamics/step_limits.hpp"
 
 #include <algorithm>
-#include <array>
 
-// Leapfrog with explicit damping is stable while M - (h/2) C - (h²/4) K is positive. A spring between two free bodies
-// is at most as stiff as one of twice the stiffness from each body to the ground, so it is enough that this holds for
-// each body's own six degrees of freedom.
+#include "core/parallel.hpp"
 
 namespace riprap {
 namespace {
 
-using Six = std::array<float, 6>;
-
-// One body's contacts, scaled by its mass and inertia.
-struct Block {
-  std::array<Six, 6> stiffness{};
-  float stiffness_sum = 0;
-  float viscosity_sum = 0;
-
-  void add(const Six& mode, float weight) {
-    for (int i = 0; i < 6; ++i) {
-      for (int j = 0; j < 6; ++j) stiffness[i][j] += weight * mode[i] * mode[j];
-    }
-  }
-
-  [[nodiscard]] double frobenius() const {
-    double sum = 0;
-    for (const Six& row : stiffness) {
-      for (const double entry : row) sum += entry * entry;
-    }
-    return std::sqrt(sum);
-  }
-
-  [[nodiscard]] double largest_eigenvalue() const {
-    std::array<double, 6> mode{1, 0.9, 0.8, 0.7, 0.6, 0.5};
-    double length = 0;
-    for (int round = 0; round < 24; ++round) {
-      std::array<double, 6> next{};
-      for (int i = 0; i < 6; ++i) {
-        for (int j = 0; j < 6; ++j) next[i] += stiffness[i][j] * mode[j];
+// Also sums the supports and the typical overlap.
+std::vector<Suspension> suspensions_of(const World& world, double expected_overlap, StepLimits& limits) {
+  const Bodies& bodies = world.bodies();
+  const bool hertz = world.laws().hertz();
+  std::vector<Suspension> suspensions(bodies.slots());
+  double force_sum = 0;
+  world.for_each_contact([&](const Contact& contact) {
+    if (contact.gap >= expected_overlap) return;
+    const double secant = secant_stiffness(hertz, contact.law.stiffness, std::max(-contact.gap, expected_overlap));
+    const double normal = contact.share * secant * (hertz ? 1.5 : 1.0);
+    const double viscosity = contact.share * contact.law.damping * std::sqrt(secant);
+    const double shear = contact.share * secant * contact.law.shear * contact.law.shear;
+    const double grips = contact.law.friction > 0 ? 1 : 0;
+    const bool both_free = bodies.facts(contact.first).inverse_mass * bodies.facts(contact.second).inverse_mass > 0;
+    const auto add_to = [&](std::uint32_t body, const Vec3& arm) {
+      if (body < bodies.named()) {
+        limits.supports[body].stiffness += normal;
+        limits.supports[body].viscosity += viscosity;
       }
-      length = 0;
-      for (const double entry : next) length += entry * entry;
-      length = std::sqrt(length);
-      for (int i = 0; i < 6; ++i) mode[i] = next[i] / std::max(length, 1e-300);
+      const double factor = (both_free ? 2 : 1) * bodies.facts(body).inverse_mass;
+      if (factor == 0) return;
+      const double per_size = 1 / bodies.marked(body).size;
+      const double rolling = contact.rolling_radius * per_size;
+      const auto scaled = [&](double value) { return static_cast<float>(factor * value); };
+      suspensions[body].add(cast<float>(per_size * arm), cast<float>(contact.normal),
+                            {scaled(normal), scaled(grips * shear), scaled(shear * rolling * rolling), scaled(viscosity),
+                             scaled(grips * shear_damping * contact.law.shear * viscosity)});
+    };
+    add_to(contact.first, contact.first_arm);
+    add_to(contact.second, contact.second_arm);
+    const double force = contact.normal_force(hertz);
+    limits.typical_overlap -= force * contact.gap / pair_size(bodies.marked(contact.first), bodies.marked(contact.second));
+    force_sum += force;
+  });
+  if (force_sum > 0) limits.typical_overlap /= force_sum;
+  return suspensions;
+}
+
+Vec3f agility_of(const Bodies& bodies, std::uint32_t body) {
+  const double size = bodies.marked(body).size;
+  const Vec3f squares = cast<float>((size * size / bodies.facts(body).inverse_mass) * bodies.inverse_inertia(body));
+  return {root(squares.x), root(squares.y), root(squares.z)};
+}
+
+// The step at which the grains, each with the mass that it needs, have `budget` times their own in all.
+double step_within(const Bodies& bodies, const std::vector<Vibration>& vibrations, double budget, double step) {
+  // The total is convex in the step, so Newton's method comes down to the answer after its first round.
+  for (int round = 0; round < 30; ++round) {
+    double excess = 0;
+    double slope = 0;
+    for (std::uint32_t body = bodies.first_grain(); body < bodies.slots(); ++body) {
+      if (bodies.facts(body).inverse_mass == 0) continue;
+      const double mass = 1 / bodies.facts(body).inverse_mass;
+      const double needed = vibrations[body].mass_needed(step);
+      excess += mass * (std::max(needed, 1.0) - budget);
+      if (needed > 1) slope += mass * vibrations[body].frequency2 * (step + vibrations[body].lag) / 2;
     }
-    return length;
+    const double next = slope > 0 ? std::min(step - excess / slope, 2 * step) : 2 * step;
+    if (std::abs(next / step - 1) < 1e-3) return next;
+    step = next;
   }
-
-  // The dashpots are taken as proportional to the springs.
-  [[nodiscard]] double stable_step(double eigenvalue) const {
-    const double lag = static_cast<double>(viscosity_sum) / stiffness_sum;
-    return std::sqrt(lag * lag + 4 / eigenvalue) - lag;
-  }
-};
-
-struct Springs {
-  double normal = 0;
-  double shear = 0;
-  double rolling = 0;
-  double viscosity = 0;
-};
-
-void add_contact(Block& block, const Bodies& bodies, std::uint32_t body, const Vec3& arm, const Vec3& normal,
-                 const Springs& springs, double factor) {
-  const double mobility = std::sqrt(bodies.facts(body).inverse_mass);
-  const Vec3 inverse_inertia = bodies.inverse_inertia(body);
-  const Vec3 agility{std::sqrt(inverse_inertia.x), std::sqrt(inverse_inertia.y), std::sqrt(inverse_inertia.z)};
-  const Quat back = inverse(bodies.orientation(body));
-  const Vec3 r = rotate(back, arm);
-  const Vec3 n = rotate(back, normal);
-  const auto add = [&](const Vec3& force, const Vec3& torque, double stiffness) {
-    const Vec3f linear = cast<float>(mobility * force);
-    const Vec3f angular = cast<float>(times(agility, torque));
-    block.add({linear.x, linear.y, linear.z, angular.x, angular.y, angular.z}, static_cast<float>(factor * stiffness));
-  };
-  add(n, cross(r, n), springs.normal);
-  const Vec3 side = perpendicular(n);
-  for (const Vec3& tangent : {side, cross(n, side)}) {
-    if (springs.shear > 0) add(tangent, cross(r, tangent), springs.shear);
-    if (springs.rolling > 0) add({}, tangent, springs.rolling);
-  }
-  block.stiffness_sum += static_cast<float>(springs.normal);
-  block.viscosity_sum += static_cast<float>(springs.viscosity);
+  return step;
 }
 
 }  // namespace
 
-StepLimits step_limits(const World& world, double expected_overlap) {
+StepLimits step_limits(const World& world, double expected_overlap, double mass_budget) {
   const Bodies& bodies = world.bodies();
-  const bool hertz = world.laws().hertz();
   StepLimits limits{.supports = std::vector<Support>(bodies.named())};
-  std::vector<Block> blocks(bodies.slots());
-  double force_sum = 0;
-  world.for_each_contact([&](const Contact& contact) {
-    if (contact.gap >= expected_overlap) return;
-    const double overlap = std::max(-contact.gap, expected_overlap);
-    const double secant = secant_stiffness(hertz, contact.law.stiffness, overlap);
-    const double shear = contact.share * secant * contact.law.shear * contact.law.shear;
-    const Springs springs{contact.share * world.laws().tangent_stiffness(overlap, contact.law.stiffness),
-                          contact.law.friction > 0 ? shear : 0, shear * contact.rolling_radius * contact.rolling_radius,
-                          contact.share * contact.law.damping * std::sqrt(secant)};
-    const bool both_free = bodies.facts(contact.first).inverse_mass * bodies.facts(contact.second).inverse_mass > 0;
-    for (const auto& [body, arm] :
-         {std::pair(contact.first, contact.first_arm), {contact.second, contact.second_arm}}) {
-      if (bodies.facts(body).motion == Motion::free) {
-        add_contact(blocks[body], bodies, body, arm, contact.normal, springs, both_free ? 2 : 1);
-      }
-      if (body >= bodies.named()) continue;
-      limits.supports[body].stiffness += springs.normal;
-      limits.supports[body].viscosity += springs.viscosity;
-    }
-    const double force = contact.normal_force(hertz);
-    limits.typical_overlap -=
-        force * contact.gap / pair_size(bodies.marked(contact.first), bodies.marked(contact.second));
-    force_sum += force;
-  });
-  if (force_sum > 0) limits.typical_overlap /= force_sum;
-
-  for (std::uint32_t body = 0; body < bodies.slots(); ++body) {
-    const Block& block = blocks[body];
-    if (block.stiffness_sum == 0 || block.stable_step(block.frobenius()) >= limits.stable) continue;
-    const double stable = block.stable_step(block.largest_eigenvalue());
-    if (stable >= limits.stable) continue;
-    limits.stable = stable;
+  const std::vector<Suspension> suspensions = suspensions_of(world, expected_overlap, limits);
+  const auto fastest = [&](std::uint32_t body) {
+    return suspensions[body].fastest(bodies.orientation(body), agility_of(bodies, body));
+  };
+  const auto limit_to = [&](std::uint32_t body, double step) {
+    if (step >= limits.stable) return;
+    limits.stable = step;
     limits.critical_body = body;
+  };
+
+  const std::uint32_t first_ballasted = mass_budget > 1 ? bodies.first_grain() : bodies.slots();
+  for (std::uint32_t body = 0; body < first_ballasted; ++body) {
+    if (suspensions[body].empty() || suspensions[body].at_most(agility_of(bodies, body)).stable_step() >= limits.stable) continue;
+    limit_to(body, fastest(body).stable_step());
   }
+  if (first_ballasted == bodies.slots()) return limits;
+
+  limits.vibrations.resize(bodies.slots());
+  parallel_for((bodies.slots() - first_ballasted) / pack_size, [&](std::size_t pack) {
+    for (std::uint32_t lane = 0; lane < pack_size; ++lane) {
+      const auto body = static_cast<std::uint32_t>(first_ballasted + pack * pack_size + lane);
+      if (!suspensions[body].empty()) limits.vibrations[body] = fastest(body);
+    }
+  });
+  const auto worst = std::ranges::max_element(limits.vibrations, {}, &Vibration::frequency2);
+  if (worst->frequency2 == 0) return limits;
+  limit_to(static_cast<std::uint32_t>(worst - limits.vibrations.begin()),
+           step_within(bodies, limits.vibrations, mass_budget, 2 * worst->stable_step()));
   return limits;
 }
 

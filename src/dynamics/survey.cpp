@@ -55,6 +55,8 @@ Survey survey(const World& world, double grain_size) {
   std::vector<std::pair<Vec3, Vec3>> planes;  // named bodies are visited first
   double grains = 0;
   double net_force = 0;
+  double mass = 0;
+  double ballast = 0;
   world.for_each_body([&](const BodyState& body) {
     const Vec3& position = body.placed.position;
     result.kinetic_energy += body.kinetic_energy;
@@ -64,10 +66,13 @@ Survey survey(const World& world, double grain_size) {
     }
     if (!body.grain) return;
     ++grains;
+    mass += body.mass;
+    ballast += body.ballast;
     net_force += norm(body.force + body.mass * world.gravity());
     const auto is_behind = [&](const auto& plane) { return dot(position - plane.first, plane.second) < 0; };
     result.escaped += std::ranges::any_of(planes, is_behind) ? 1 : 0;
   });
+  if (mass > 0) result.mass_ratio += ballast / mass;
   result.coordination /= std::max(grains, 1.0);
   if (mean_force > 0 && grains > 0) result.unbalanced_force = net_force / grains / mean_force;
   return result;

@@ -230,7 +230,7 @@ void World::stir(const Vec3& strain_rate, const Vec3& centre) {
     const Vec3 before = bodies_.velocity(index);
     const Vec3 after = before + times(strain_rate, bodies_.position(index) - centre);
     bodies_.set_velocity(index, after);
-    ledger_.work += (norm2(after) - norm2(before)) / (2 * bodies_.facts(index).inverse_mass);
+    ledger_.work += bodies_.ballast(index) * (norm2(after) - norm2(before)) / (2 * bodies_.facts(index).inverse_mass);
     speed_ = std::max(speed_, bodies_.outline_speed(index));
   }
 }

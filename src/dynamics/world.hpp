@@ -58,6 +58,7 @@ class World {
   void drive(BodyId id, const Vec3& velocity, const Vec3& spin = {});
   // Adds a uniform stretching to the grains' velocities, and books the energy as work.
   void stir(const Vec3& strain_rate, const Vec3& centre);
+  void set_ballast(std::uint32_t index, double factor) { bodies_.set_ballast(index, factor); }
   void shift_all(const Vec3& offset) { bodies_.shift_all(offset); }
   // Starts the clock and the ledger again.
   void open_books();

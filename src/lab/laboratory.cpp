@@ -46,6 +46,7 @@ Reading Laboratory::read() const {
 ClockSettings Laboratory::clock_for(double stress, ClockSettings settings) const {
   settings.working_overlap = specimen.working_overlap(world.laws(), stress);
   settings.working_size = specimen.mean_diameter;
+  settings.mass_budget = getenv("MB") ? atof(getenv("MB")) : 1.5;
   return settings;
 }
 

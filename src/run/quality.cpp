@@ -94,7 +94,7 @@ void Quality::add_loading(const std::vector<Observation>& seen, const Specimen& 
   for (std::size_t i = 1; i < seen.size(); ++i) {
     const double rate =
         std::log((1 - strains[i - 1]) / (1 - strains[i])) / (seen[i].sample.time - seen[i - 1].sample.time);
-    note("inertial_number", std::abs(rate) * specimen.inertial_time(std::max(pressures[i], 1e-30)));
+    note("inertial_number", std::abs(rate) * specimen.inertial_time(std::max(pressures[i], 1e-30)) * std::sqrt(seen[i].sample.survey.mass_ratio));
   }
 }
 

@@ -66,15 +66,14 @@ class BodyKernel {
 
   RIPRAP_INLINE void translate(BodyPack& pack, Columns& columns, int lane) {
     const Doubles inverse_mass = load(pack.inverse_mass + lane);
-    const Doubles free = if_positive(inverse_mass, Doubles(1.0));
     const Vector3<Doubles> position = load(pack.position, lane);
     const Vector3<Doubles> before = load(pack.velocity, lane);
     Vector3<Doubles> velocity =
-        before + free * spread(job_.kick * job_.gravity) +
+        before + load_widened(pack.lightness + lane) * spread(job_.kick * job_.gravity) +
         (inverse_mass * Doubles(job_.kick * job_.force_unit)) * load_widened(columns.linear, lane);
     if constexpr (Dragged) {
       const Vector3<Doubles> flow = times(spread(job_.drag.strain_rate), position - spread(job_.drag.centre));
-      const Vector3<Doubles> taken = (free * taken_by(job_.drag.rate)) * (Doubles(0.5) * (before + velocity) - flow);
+      const Vector3<Doubles> taken = if_positive(inverse_mass, taken_by(job_.drag.rate)) * (Doubles(0.5) * (before + velocity) - flow);
       velocity -= taken;
       drag_loss_ = drag_loss_ + if_positive(inverse_mass, Doubles(0.5) / inverse_mass) * dot(taken, before + velocity);
     }
