@@ -16,8 +16,7 @@ bool has_volume(const Placed& body) {
 }
 
 SolidPair solid_pair(const Shape& first, const Shape& second, const Relative& relative) {
-  const SmoothSurface& surface = first.smooth();
-  return {surface.field.view(), surface.samples.data(), sample_spacing, second.smooth().field.view(), relative};
+  return {first.smooth().view, second.smooth().view, relative};
 }
 
 }  // namespace

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "collision/manifold.hpp"
-#include "geometry/field_view.hpp"
-#include "geometry/point_tree.hpp"
+#include "collision/near_samples.hpp"
 
 namespace riprap {
 
@@ -10,13 +8,13 @@ namespace riprap {
 // distances, on the surface where they are equal. That treats corners, edges and faces alike.
 class SolidPair {
  public:
-  // `samples` lie on the first solid, at most `spacing` from any point of it.
-  RIPRAP_PORTABLE SolidPair(const FieldView& first, const PointNode* samples, double spacing, const FieldView& second,
-                            const Relative& relative)
-      : first_(first),
-        second_(second),
-        samples_(samples),
-        spacing_(static_cast<float>(spacing)),
+  RIPRAP_PORTABLE SolidPair(const SolidView& first, const SolidView& second, const Relative& relative)
+      : first_(first.field),
+        second_(second.field),
+        samples_(first.samples),
+        second_solid_(second),
+        relative_(relative),
+        spacing_(first.samples.spacing),
         rotation_{cast<float>(relative.rotation.x), cast<float>(relative.rotation.y), cast<float>(relative.rotation.z)},
         shift_(cast<float>(relative.into({}))),
         size_(static_cast<float>(relative.size)),
@@ -27,7 +25,7 @@ class SolidPair {
     Manifold result;
     result.clearance = effort.reach;
     for (int i = 0; i < earlier.count; ++i) {
-      if (!earlier.points[i].support) merge(result, descend(earlier.points[i].position, effort), effort);
+      if (!earlier.points[i].support) merge(result, descend(earlier.points[i].position, effort, result), effort);
     }
     for (int i = 0; i < earlier.count; ++i) {
       if (earlier.points[i].support) add_support(result, cast<float>(earlier.points[i].position), effort);
@@ -38,22 +36,19 @@ class SolidPair {
   // Finds all points, starting from the minima of an earlier manifold.
   [[nodiscard]] RIPRAP_PORTABLE Manifold search(const Manifold& earlier, const Effort& effort) const {
     Manifold result;
-    Sample near[most_near];
-    int count = 0;
-    result.clearance = greater(effort.reach, gather(static_cast<float>(effort.reach), near, count));
-    if (count == 0) return result;
+    const NearSamples near(samples_, second_solid_, relative_, static_cast<float>(effort.reach));
+    result.clearance = greater(effort.reach, static_cast<double>(near.clearance()));
+    if (near.count() == 0) return result;
     result.clearance = effort.reach;
 
     for (int i = 0; i < earlier.count; ++i) {
-      if (!earlier.points[i].support) merge(result, descend(earlier.points[i].position, effort), effort);
+      if (!earlier.points[i].support) merge(result, descend(earlier.points[i].position, effort, result), effort);
     }
-    const auto always = [](const Sample&, const Sample&) { return true; };
-    for (int i = 0; i < count; ++i) {
-      if (!lowest_nearby(near, count, i, 1.5 * spacing_, always) || explained(result, near[i])) continue;
-      merge(result, descend(midway(near[i]), effort), effort);
-    }
+    near.for_each_lowest([&](const Sample& sample) {
+      if (!explained(result, sample)) merge(result, descend(midway(sample), effort, result), effort);
+    });
     if (result.count == 0) return result;
-    add_supports(near, count, result, support_tilt, support_gain,
+    add_supports(near.data(), near.count(), result, support_tilt, support_gain,
                  [&](const Sample& sample) { add_support(result, sample.position, effort); });
     return result;
   }
@@ -65,14 +60,10 @@ class SolidPair {
   }
 
  private:
-  static constexpr int most_near = 512;
   static constexpr double support_tilt = 0.06;  // the most that a pair turns between searches
   static constexpr double support_gain = 0.002;
 
-  struct Sample {
-    Vec3f position;
-    float gap;
-  };
+  using Sample = NearSamples::Sample;
 
   // The gap around a point to second order, along the tangents u and v.
   struct Model {
@@ -86,42 +77,6 @@ class SolidPair {
   };
 
   [[nodiscard]] RIPRAP_INLINE Vec3f into(const Vec3f& p) const { return per_size_ * (rotation_ * p) + shift_; }
-
-  // Lists the samples that may lie next to a minimum within reach. Returns a lower bound on the gap elsewhere.
-  RIPRAP_PORTABLE double gather(float reach, Sample* near, int& count) const {
-    const float cover = 0.6F * spacing_;
-    float clearance = HUGE_VALF;
-    float nearest = HUGE_VALF;
-    struct Open {
-      std::uint32_t node;
-      float bound;
-    };
-    Open stack[64];
-    int depth = 0;
-    stack[depth++] = {0, size_ * second_.estimate(into(samples_[0].centre)) - samples_[0].radius};
-    while (depth > 0) {
-      const Open open = stack[--depth];
-      // A pair that is far apart is looked at closely enough to learn half its gap, so that it can wait long.
-      if (open.bound > reach + cover && (open.node == 0 || open.bound > 0.5F * nearest)) {
-        clearance = lesser(clearance, open.bound);
-        continue;
-      }
-      const PointNode& parent = samples_[open.node];
-      for (std::uint32_t child = parent.first; child < parent.first + parent.count; ++child) {
-        const PointNode& node = samples_[child];
-        const float gap = size_ * second_.estimate(into(node.centre));
-        nearest = lesser(nearest, gap);
-        if (node.count > 0) {
-          stack[depth++] = {child, gap - node.radius};
-        } else if (gap > reach + cover) {
-          clearance = lesser(clearance, gap);
-        } else if (count < most_near) {
-          near[count++] = {node.centre, gap};
-        }
-      }
-    }
-    return clearance - cover;
-  }
 
   // Whether the sample is just the one next to a minimum that is known already.
   [[nodiscard]] RIPRAP_PORTABLE bool explained(const Manifold& manifold, const Sample& sample) const {
@@ -175,8 +130,19 @@ class SolidPair {
     return m;
   }
 
+  [[nodiscard]] RIPRAP_PORTABLE bool leads_to_known(const Manifold& known, const Vec3f& p, float value) const {
+    for (int i = 0; i < known.count; ++i) {
+      const ContactPoint& point = known.points[i];
+      if (point.support || point.gap > value) continue;
+      // The higher above a known minimum, the less it matters whether there is a dimple on the way down.
+      const double radius = lesser(static_cast<double>(spacing_), first_.cell + 4 * (value - point.gap));
+      if (value > 0 && norm2(point.position - cast<double>(p)) < radius * radius) return true;
+    }
+    return false;
+  }
+
   // Newton's method with a trust radius, from a point between the solids to the nearest minimum.
-  [[nodiscard]] RIPRAP_PORTABLE ContactPoint descend(const Vec3& start, const Effort& effort) const {
+  [[nodiscard]] RIPRAP_PORTABLE ContactPoint descend(const Vec3& start, const Effort& effort, const Manifold& known) const {
     const float cell = lesser(first_.cell, size_ * second_.cell);
     float radius = 0.7F * cell;
     Vec3f p = cast<float>(start);
@@ -198,9 +164,11 @@ class SolidPair {
       const Vec3f next = p + su * m.u + sv * m.v + m.shift * m.normal;
 
       const bool level = m.shift * m.shift < 0.04F * cell * cell;
-      if (level && gain < effort.precision) {
+      // A point that is far from touching has later refreshes in which to find its place.
+      if (level && gain < greater(effort.precision, 0.08 * (m.value - effort.reach / 3))) {
         return point_of(next, normalized(m.normal + su * m.turn_u + sv * m.turn_v), m.value - gain, m.slope);
       }
+      if (level && leads_to_known(known, next, m.value - gain)) return {.gap = HUGE_VAL};
       if (round == 40) return point_of(p, m.normal, m.value, m.slope);
 
       const Model trial = model_at(next);
@@ -240,7 +208,7 @@ class SolidPair {
     const ContactPoint point{cast<double>(position), -normalized(cast<double>(transposed_times(rotation_, b.gradient))),
                              gap, true};
     if (manifold.count == 0 || gap < manifold.points[manifold.deepest()].gap - effort.precision) {
-      merge(manifold, descend(point.position + (gap / 2) * point.normal, effort), effort);
+      merge(manifold, descend(point.position + (gap / 2) * point.normal, effort, manifold), effort);
     }
     for (int i = 0; i < manifold.count; ++i) {
       if (norm2(manifold.points[i].position - point.position) < 0.5 * spacing_ * spacing_) return;
@@ -250,7 +218,9 @@ class SolidPair {
 
   const FieldView& first_;
   const FieldView& second_;
-  const PointNode* samples_;
+  const SampleView& samples_;
+  const SolidView& second_solid_;
+  const Relative& relative_;
   float spacing_;
   Matrix3<float> rotation_;
   Vec3f shift_;

@@ -48,7 +48,10 @@ void ShapeContacts::carry_over(const Surroundings& around, const Territory& terr
   const Memory& old = from.memories_[earlier.index];
   Memory& memory = memories_[index] = old;
   memory.points = none;
-  if (old.patch != none) memory.patch = patches_.add(from.patches_[old.patch]);
+  if (old.patch != none) {
+    memory.patch = patches_.add(from.patches_[old.patch]);
+    patches_[memory.patch].seated = Patch().seated;
+  }
   for (std::uint32_t number = old.points; number != none; number = from.points_[number].next) {
     Point point = from.points_[number];
     if (const std::uint32_t source = point.slot; source != none) {
@@ -120,7 +123,11 @@ void ShapeContacts::refresh(const Surroundings& around, const Territory& territo
   }
   if (manifold.count + earlier.count > 0) {
     const double before = energy_of(memory, around.laws.hertz());
-    install(around, territory, index, shapes, manifold);
+    // Ridges are measured anew at each search, except on a plane, where they are the first shape's own.
+    static constexpr Patch unknown;
+    const bool keep_ridges = memory.patch != none && (!search || b.shape->kind() == ShapeKind::plane);
+    const Slots slots = install(around, territory, index, manifold);
+    link(around, index, shapes, manifold, slots, keep_ridges ? patches_[memory.patch] : unknown);
     findings.injected += (energy_of(memory, around.laws.hertz()) - before) * around.units.energy();
   }
   memory.offset = cast<float>(b.position - a.position);
@@ -131,8 +138,8 @@ void ShapeContacts::refresh(const Surroundings& around, const Territory& territo
 }
 
 // Replaces a pair's points by those of a new manifold, which inherit their history.
-void ShapeContacts::install(const Surroundings& around, const Territory& territory, std::size_t index,
-                            const ShapePair& shapes, const Manifold& manifold) {
+ShapeContacts::Slots ShapeContacts::install(const Surroundings& around, const Territory& territory, std::size_t index,
+                            const Manifold& manifold) {
   const BodyPair pair = watches_[index].pair;
   Memory& memory = memories_[index];
   const Placed& a = around.bodies.marked(pair.first);
@@ -156,7 +163,7 @@ void ShapeContacts::install(const Surroundings& around, const Territory& territo
              manifold, normals.data(), histories.data());
   }
 
-  std::array<std::uint32_t, most_points> slots{};
+  Slots slots{};
   const double margin = lane_margin(around, pair);
   for (int i = 0; i < manifold.count; ++i) {
     const ContactPoint& point = manifold.points[i];
@@ -172,36 +179,36 @@ void ShapeContacts::install(const Surroundings& around, const Territory& territo
     memory.points = points_.add({cast<float>(point.position), point.support, slots[i], memory.points});
   }
   while (spares > 0) lanes_.release(spare[--spares]);
-  link(around, index, shapes, manifold, slots.data());
+  return slots;
 }
 
-// Makes a patch of the pair's points, if any two of them could join before the next refresh.
+// Measures the ridges between the pair's points, except those that `earlier` knows.
 void ShapeContacts::link(const Surroundings& around, std::size_t index, const ShapePair& shapes,
-                         const Manifold& manifold, const std::uint32_t* slots) {
-  Memory& memory = memories_[index];
-  if (memory.patch != none) patches_.remove(memory.patch);
-  memory.patch = none;
-  if (manifold.count < 2) return;
-
-  const double size = around.bodies.marked(watches_[index].pair.first).size;
-  const double margin = lane_margin(around, watches_[index].pair);
+                         const Manifold& manifold, const Slots& slots, const Patch& earlier) {
+  const double size = around.bodies.marked(watches_[index].pair.first).size / around.units.length;
+  const double margin = lane_margin(around, watches_[index].pair) / around.units.length;
   Patch patch;
   std::array<const ContactPoint*, most_points> members{};
-  bool joins = false;
+  std::array<int, most_points> known{};
   for (int i = 0; i < manifold.count; ++i) {
     if (slots[i] == none) continue;
     const ContactPoint& point = manifold.points[i];
+    const int old = known[patch.count] = earlier.anchored_at(cast<float>(point.position));
     for (int j = 0; j < patch.count; ++j) {
-      const double ridge = size * shapes.ridge(point, *members[j]);
-      patch.ridges[Patch::link(patch.count, j)] = static_cast<float>(ridge / around.units.length);
-      joins = joins || size * (point.gap + members[j]->gap) / 2 + ridge < margin;
+      const float ridge = old >= 0 && known[j] >= 0 && known[j] != old
+                              ? earlier.ridges[Patch::link(old, known[j])]
+                              : static_cast<float>(size * shapes.ridge(point, *members[j]));
+      patch.ridges[Patch::link(patch.count, j)] = ridge;
+      patch.joins = patch.joins || size * (point.gap + members[j]->gap) / 2 + ridge < margin;
     }
     members[patch.count] = &point;
+    patch.anchors[patch.count] = old >= 0 ? earlier.anchors[old] : cast<float>(point.position);
     patch.slots[patch.count++] = slots[i];
   }
-  if (!joins) return;
-  patch.share_out(lanes_, around.laws.hertz());
-  memory.patch = patches_.add(patch);
+  if (patch.joins) patch.share_out(lanes_, around.laws.hertz());
+  Memory& memory = memories_[index];
+  if (memory.patch != none) patches_.remove(memory.patch);
+  memory.patch = patch.count > 1 ? patches_.add(patch) : none;
 }
 
 void ShapeContacts::hasten(float distance) {
@@ -216,7 +223,9 @@ Losses<double> ShapeContacts::load(const Kernels& kernels, const ContactJob& com
   if (lanes_.used() == 0) return {};
   const ContactJob job = lanes_.job(common);
   kernels.move_points(job);
-  for (Patch& patch : patches_) patch.share_out(lanes_, job.hertz);
+  for (Patch& patch : patches_) {
+    if (patch.joins) patch.share_out(lanes_, job.hertz);
+  }
   return kernels.load_points(job);
 }
 

@@ -58,10 +58,10 @@ class ShapeContacts {
   void carry_over(const Surroundings& around, const Territory& territory, std::size_t index, const Earlier& earlier);
   void refresh(const Surroundings& around, const Territory& territory, std::size_t index, double moved,
                Findings& findings);
-  void install(const Surroundings& around, const Territory& territory, std::size_t index, const ShapePair& shapes,
-               const Manifold& manifold);
+  using Slots = std::array<std::uint32_t, most_points>;
+  Slots install(const Surroundings& around, const Territory& territory, std::size_t index, const Manifold& manifold);
   void link(const Surroundings& around, std::size_t index, const ShapePair& shapes, const Manifold& manifold,
-            const std::uint32_t* slots);
+            const Slots& slots, const Patch& earlier);
   [[nodiscard]] double energy_of(const Memory& memory, bool hertz) const;
 
   std::vector<Watch> watches_;

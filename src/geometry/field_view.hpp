@@ -2,26 +2,10 @@
 
 #include <cstring>
 
+#include "core/quad.hpp"
 #include "core/rotation.hpp"
 
 namespace riprap {
-
-// Four floats that move together: one register on the CPU.
-#ifdef __CUDACC__
-struct Quad {
-  float lane[4];
-  RIPRAP_INLINE float operator[](int i) const { return lane[i]; }
-};
-RIPRAP_INLINE Quad operator+(const Quad& a, const Quad& b) {
-  return {a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]};
-}
-RIPRAP_INLINE Quad operator*(const Quad& a, const Quad& b) {
-  return {a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]};
-}
-RIPRAP_INLINE Quad operator*(float s, const Quad& a) { return Quad{s, s, s, s} * a; }
-#else
-using Quad = float __attribute__((vector_size(16)));
-#endif
 
 // A field's value with its first and second derivatives.
 struct Jet {
@@ -128,7 +112,6 @@ struct FieldView {
     memcpy(&result, from, sizeof result);
     return result;
   }
-  static RIPRAP_INLINE float sum(const Quad& a) { return (a[0] + a[2]) + (a[1] + a[3]); }
 
   // The four uniform cubic B-splines on a cell, and their derivatives.
   static RIPRAP_INLINE Quad weights(float t) {

@@ -10,6 +10,7 @@
 #include "core/rotation.hpp"
 #include "geometry/distance_field.hpp"
 #include "geometry/point_tree.hpp"
+#include "geometry/solid_view.hpp"
 #include "geometry/triangle_tree.hpp"
 
 namespace riprap {
@@ -24,7 +25,9 @@ struct SmoothSurface {
   SmoothSurface(const TriangleMesh& mesh, double tolerance);
 
   DistanceField field;
-  std::vector<PointNode> samples;
+  RoughField rough;
+  SampleTree samples;
+  SolidView view;
 };
 
 // A shape at unit size, shared by all its copies at all scales. The size of a sphere or a solid is the diameter of the
