@@ -50,6 +50,8 @@ void Clock::review(World& world) {
   const bool scene = settings_.working_overlap == 0;
   since_review_ = 0;
   review_every_ = world.bodies().count() < 100 ? 64 : 256;
+  // Where a review only judges the step, and changes nothing, it can be rarer.
+  if (scene && settings_.step && world.bodies().count() >= 100) review_every_ = 1024;
   limits_ = step_limits(world, settings_.working_overlap / 2, settings_.mass_budget);
   const Impact impact = shortest_impact(
       world, std::max({limits_.typical_overlap, settings_.working_overlap / settings_.working_size, 1e-7}));

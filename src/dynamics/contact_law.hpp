@@ -70,13 +70,18 @@ RIPRAP_INLINE Vector3<T> slide(Vector3<T>& spring, const Vector3<T>& slip, const
   return held * force;
 }
 
-// `share` is the part of a whole contact that this point carries, and `root_share` its root.
+// `root_share` is the root of the part of a whole contact that this point carries.
 template <class T>
-RIPRAP_INLINE ContactForce<T> contact_force(bool hertz, const LawCoefficients<T>& law, const T& root_share,
-                                            const ContactMotion<T>& motion, Vector3<T>& spring, Losses<T>& losses) {
+RIPRAP_INLINE T root_stiffness_at(bool hertz, const T& stiffness, const T& root_share, const T& gap) {
+  return root_share * root(secant_stiffness(hertz, stiffness, greater(-gap, T(0))));
+}
+
+// Takes that root of the stiffness, since a kernel runs faster with the roots in a pass of their own.
+template <class T>
+RIPRAP_INLINE ContactForce<T> force_from(const T& root_stiffness, const LawCoefficients<T>& law, const T& root_share,
+                                         const ContactMotion<T>& motion, Vector3<T>& spring, Losses<T>& losses) {
   const T overlap = greater(-motion.gap, T(0));
   const T closing = overlap - greater(-motion.earlier_gap, T(0));
-  const T root_stiffness = root_share * root(secant_stiffness(hertz, law.stiffness, overlap));
   const T elastic = root_stiffness * root_stiffness * overlap;
   const T viscosity = law.damping * motion.per_step * root_share * root_stiffness;
 
@@ -88,6 +93,12 @@ RIPRAP_INLINE ContactForce<T> contact_force(bool hertz, const LawCoefficients<T>
   force.shear = slide(spring, motion.slip, force.root_shear_stiffness, force.shear_viscosity,
                       law.friction * force.normal, losses);
   return force;
+}
+
+template <class T>
+RIPRAP_INLINE ContactForce<T> contact_force(bool hertz, const LawCoefficients<T>& law, const T& root_share,
+                                            const ContactMotion<T>& motion, Vector3<T>& spring, Losses<T>& losses) {
+  return force_from(root_stiffness_at(hertz, law.stiffness, root_share, motion.gap), law, root_share, motion, spring, losses);
 }
 
 // The torque on the first body that resists rolling, at most `friction` × normal force × `radius`. `turn` is the second

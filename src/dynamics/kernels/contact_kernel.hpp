@@ -22,6 +22,7 @@ class ContactKernel {
       const std::size_t end = job_.count < start + batch * pack_size ? job_.count : start + batch * pack_size;
       Moved moved[batch];
       for_lanes(start, end, [&](std::size_t pack, int lane) { move_spheres(pack, lane, moved[pack % batch]); });
+      for_lanes(start, end, [&](std::size_t pack, int lane) { stiffen(pack, lane, Floats(1.0), moved[pack % batch]); });
       for_lanes(start, end, [&](std::size_t pack, int lane) { press_spheres(pack, lane, moved[pack % batch]); });
       for_lanes(start, end, [&](std::size_t pack, int lane) {
         const Moved& state = moved[pack % batch];
@@ -65,6 +66,9 @@ class ContactKernel {
       const std::size_t end = job_.count < start + batch * pack_size ? job_.count : start + batch * pack_size;
       Moved moved[batch];
       for_lanes(start, end, [&](std::size_t pack, int lane) {
+        stiffen(pack, lane, load(job_.points[pack].root_share + lane), moved[pack % batch]);
+      });
+      for_lanes(start, end, [&](std::size_t pack, int lane) {
         const PointPack& points = job_.points[pack];
         press(pack, lane, load(points.root_share + lane), load(points.earlier_gap + lane), load(points.slip, lane),
               moved[pack % batch]);
@@ -84,6 +88,7 @@ class ContactKernel {
   struct alignas(64) Moved {
     VectorPack<float> slip;
     float earlier_gap[pack_size];
+    float root_stiffness[pack_size];
     float first_arm[pack_size];
     float second_arm[pack_size];
     VectorPack<float> force;  // on the first body
@@ -126,6 +131,12 @@ class ContactKernel {
     store(second_arm, moved.second_arm + lane);
   }
 
+  RIPRAP_INLINE void stiffen(std::size_t pack, int lane, Floats root_share, Moved& moved) const {
+    const ContactPack& contacts = job_.contacts[pack];
+    store(root_stiffness_at(Hertz, load(contacts.stiffness + lane), root_share, load(contacts.gap + lane)),
+          moved.root_stiffness + lane);
+  }
+
   RIPRAP_INLINE void press_spheres(std::size_t pack, int lane, Moved& moved) {
     const Vector shear = press(pack, lane, Floats(1.0), load(moved.earlier_gap + lane), load(moved.slip, lane), moved);
     store(cross(load(job_.contacts[pack].normal, lane), shear), moved.lever, lane);
@@ -140,7 +151,7 @@ class ContactKernel {
     const Vector normal = load(contacts.normal, lane);
     Vector spring = load(contacts.spring, lane);
     const ContactMotion<Floats> motion{load(contacts.gap + lane), earlier_gap, slip, Floats(job_.per_step)};
-    const ContactForce<Floats> force = contact_force(Hertz, law, root_share, motion, spring, losses_);
+    const ContactForce<Floats> force = force_from(load(moved.root_stiffness + lane), law, root_share, motion, spring, losses_);
     store(spring, contacts.spring, lane);
     store(force.shear - force.normal * normal, moved.force, lane);
     if constexpr (Rolling) {

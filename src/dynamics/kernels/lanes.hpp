@@ -137,16 +137,22 @@ RIPRAP_INLINE hn::Vec<Tag> load_blocks(Tag tag, int lane, const HalfAt& half_at)
   }
 }
 
-// Calls put(lane + 4 k, block k of `linear`, block k of `angular`).
-template <class Tag, class Put>
-RIPRAP_INLINE void for_blocks(Tag /*tag*/, int lane, hn::Vec<Tag> linear, hn::Vec<Tag> angular, const Put& put) {
+// Block k of `linear` and of `angular` make up row (lane + 4 k). Calls put(tag, where, floats) for whole rows where a
+// register holds one, and else for halves.
+template <class Tag, class RowAt, class Put>
+RIPRAP_INLINE void for_blocks(Tag tag, int lane, hn::Vec<Tag> linear, hn::Vec<Tag> angular, const RowAt& row_at,
+                              const Put& put) {
   constexpr int width = static_cast<int>(hn::MaxLanes(Tag()));
   if constexpr (width == 4) {
-    put(lane, linear, angular);
+    put(tag, &row_at(lane)->linear.x, linear);
+    put(tag, &row_at(lane)->angular.x, angular);
+  } else if constexpr (width == 8) {
+    put(tag, &row_at(lane)->linear.x, hn::ConcatLowerLower(tag, angular, linear));
+    put(tag, &row_at(lane + 4)->linear.x, hn::ConcatUpperUpper(tag, angular, linear));
   } else {
     const hn::Half<Tag> half;
-    for_blocks(half, lane, hn::LowerHalf(half, linear), hn::LowerHalf(half, angular), put);
-    for_blocks(half, lane + width / 2, hn::UpperHalf(half, linear), hn::UpperHalf(half, angular), put);
+    for_blocks(half, lane, hn::LowerHalf(half, linear), hn::LowerHalf(half, angular), row_at, put);
+    for_blocks(half, lane + width / 2, hn::UpperHalf(half, linear), hn::UpperHalf(half, angular), row_at, put);
   }
 }
 
@@ -166,35 +172,27 @@ RIPRAP_INLINE Rows load_rows(const RowAt& row_at) {
           {Floats(angular.a), Floats(angular.b), Floats(angular.c)}};
 }
 
-template <class Put>
-RIPRAP_INLINE void for_rows(const Rows& rows, const Put& put) {
+template <class RowAt, class Put>
+RIPRAP_INLINE void for_rows(const Rows& rows, const RowAt& row_at, const Put& put) {
   const Floats::Tag tag;
   const Square linear = transposed({rows.linear.x.raw, rows.linear.y.raw, rows.linear.z.raw, rows.radius.raw});
   const Square angular = transposed({rows.angular.x.raw, rows.angular.y.raw, rows.angular.z.raw, hn::Zero(tag)});
-  for_blocks(tag, 0, linear.a, angular.a, put);
-  for_blocks(tag, 1, linear.b, angular.b, put);
-  for_blocks(tag, 2, linear.c, angular.c, put);
-  for_blocks(tag, 3, linear.d, angular.d, put);
+  for_blocks(tag, 0, linear.a, angular.a, row_at, put);
+  for_blocks(tag, 1, linear.b, angular.b, row_at, put);
+  for_blocks(tag, 2, linear.c, angular.c, row_at, put);
+  for_blocks(tag, 3, linear.d, angular.d, row_at, put);
 }
-
-using Block = hn::FixedTag<float, 4>;
 
 template <class RowAt>
 RIPRAP_INLINE void store_rows(const Rows& rows, const RowAt& row_at) {
-  for_rows(rows, [&](int lane, hn::Vec<Block> linear, hn::Vec<Block> angular) {
-    hn::Store(linear, Block(), &row_at(lane)->linear.x);
-    hn::Store(angular, Block(), &row_at(lane)->angular.x);
-  });
+  for_rows(rows, row_at, [](auto tag, float* to, auto value) { hn::Store(value, tag, to); });
 }
 
 // One row after another, so lanes may name the same row.
 template <class RowAt>
 RIPRAP_INLINE void add_rows(const Vector3<Floats>& linear, const Vector3<Floats>& angular, const RowAt& row_at) {
-  for_rows({linear, Floats(0.0), angular}, [&](int lane, hn::Vec<Block> force, hn::Vec<Block> torque) {
-    Row* row = row_at(lane);
-    hn::Store(hn::Load(Block(), &row->linear.x) + force, Block(), &row->linear.x);
-    hn::Store(hn::Load(Block(), &row->angular.x) + torque, Block(), &row->angular.x);
-  });
+  for_rows({linear, Floats(0.0), angular}, row_at,
+           [](auto tag, float* to, auto value) { hn::Store(hn::Load(tag, to) + value, tag, to); });
 }
 
 #endif
