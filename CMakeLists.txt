@@ -10,6 +10,7 @@ include(cmake/layers.cmake)
 
 add_subdirectory(src)
 include(cmake/program.cmake)
+add_subdirectory(bench)
 if(RIPRAP_TESTS)
   enable_testing()
   add_subdirectory(tests)

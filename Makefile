@@ -38,6 +38,7 @@ validate: all
 # The comparisons with peers. `make bench ROWS="spheres memory"` runs only some.
 bench: all
 	@scripts/setup bench
+	cmake --build build --target bench_layouts
 	$(VENV)/python -m bench $(ROWS)
 
 lint: configure

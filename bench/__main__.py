@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import subprocess
 import sys
 import tempfile
 import tomllib
@@ -102,12 +103,17 @@ def memory(_repeats: int) -> None:
     print(f"  peak {run.peak_bytes / 1e6:.0f} MB, {run.peak_bytes / run.grains:.0f} bytes a sphere")
 
 
+def layouts(_repeats: int) -> None:
+    subprocess.run([ROOT / "build" / "bench_layouts"], check=True)
+
+
 # Name: what it measures, the cases that it needs, its function, and the runs that its median is taken over.
 ROWS = {
     "spheres": ("Jammed spheres under a lid, one thread each", [LID], spheres, 5),
     "scans": ("The shear stage on scanned grains, one thread each", [LID, SCANS], scans, 3),
     "threads": ("Two threads against one", [LID, SCANS], threads, 3),
     "memory": ("Resident memory at a million spheres", [], memory, 1),
+    "layouts": ("The contact law under three layouts of memory", [], layouts, 1),
 }
 
 

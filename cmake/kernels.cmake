@@ -3,20 +3,24 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 
-function(riprap_kernels name width)
+set(riprap_avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mf16c -maes -mpclmul CACHE INTERNAL "")
+
+function(riprap_compile_for target name width)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src ${Highway_INCLUDE_DIRS})
+  target_compile_definitions(${target} PRIVATE RIPRAP_TARGET=${name} RIPRAP_TARGET_NAME="${name}" RIPRAP_WIDTH=${width})
+  target_compile_options(${target} PRIVATE -ffp-contract=fast -fno-strict-aliasing ${ARGN})
+endfunction()
+
+function(riprap_kernels name)
   add_library(riprap_kernels_${name} OBJECT ${PROJECT_SOURCE_DIR}/src/dynamics/kernels/kernels.cpp)
-  target_include_directories(riprap_kernels_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${Highway_INCLUDE_DIRS})
-  target_compile_definitions(riprap_kernels_${name} PRIVATE RIPRAP_TARGET=${name} RIPRAP_TARGET_NAME="${name}"
-                                                            RIPRAP_WIDTH=${width})
-  target_compile_options(riprap_kernels_${name} PRIVATE -ffp-contract=fast -fno-strict-aliasing ${ARGN})
+  riprap_compile_for(riprap_kernels_${name} ${name} ${ARGN})
   target_sources(riprap_dynamics PRIVATE $<TARGET_OBJECTS:riprap_kernels_${name}>)
 endfunction()
 
 target_link_libraries(riprap_dynamics PRIVATE PkgConfig::Highway)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mf16c -maes -mpclmul)
-  riprap_kernels(avx2 8 ${avx2_flags})
-  riprap_kernels(avx512 16 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+  riprap_kernels(avx2 8 ${riprap_avx2_flags})
+  riprap_kernels(avx512 16 ${riprap_avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   riprap_kernels(neon 4)
 endif()

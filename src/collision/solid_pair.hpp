@@ -142,7 +142,8 @@ class SolidPair {
   }
 
   // Newton's method with a trust radius, from a point between the solids to the nearest minimum.
-  [[nodiscard]] RIPRAP_PORTABLE ContactPoint descend(const Vec3& start, const Effort& effort, const Manifold& known) const {
+  [[nodiscard]] RIPRAP_PORTABLE ContactPoint descend(const Vec3& start, const Effort& effort,
+                                                     const Manifold& known) const {
     const float cell = lesser(first_.cell, size_ * second_.cell);
     float radius = 0.7F * cell;
     Vec3f p = cast<float>(start);

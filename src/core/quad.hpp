@@ -11,9 +11,15 @@ struct Quad {
   RIPRAP_INLINE float operator[](int i) const { return lane[i]; }
   RIPRAP_INLINE float& operator[](int i) { return lane[i]; }
 };
-RIPRAP_INLINE Quad operator+(const Quad& a, const Quad& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]}; }
-RIPRAP_INLINE Quad operator-(const Quad& a, const Quad& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]}; }
-RIPRAP_INLINE Quad operator*(const Quad& a, const Quad& b) { return {a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]}; }
+RIPRAP_INLINE Quad operator+(const Quad& a, const Quad& b) {
+  return {a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]};
+}
+RIPRAP_INLINE Quad operator-(const Quad& a, const Quad& b) {
+  return {a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]};
+}
+RIPRAP_INLINE Quad operator*(const Quad& a, const Quad& b) {
+  return {a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]};
+}
 RIPRAP_INLINE Quad operator*(float s, const Quad& a) { return Quad{s, s, s, s} * a; }
 RIPRAP_INLINE Quad lesser(const Quad& a, const Quad& b) {
   return {lesser(a[0], b[0]), lesser(a[1], b[1]), lesser(a[2], b[2]), lesser(a[3], b[3])};

@@ -98,7 +98,8 @@ RIPRAP_INLINE ContactForce<T> force_from(const T& root_stiffness, const LawCoeff
 template <class T>
 RIPRAP_INLINE ContactForce<T> contact_force(bool hertz, const LawCoefficients<T>& law, const T& root_share,
                                             const ContactMotion<T>& motion, Vector3<T>& spring, Losses<T>& losses) {
-  return force_from(root_stiffness_at(hertz, law.stiffness, root_share, motion.gap), law, root_share, motion, spring, losses);
+  return force_from(root_stiffness_at(hertz, law.stiffness, root_share, motion.gap), law, root_share, motion, spring,
+                    losses);
 }
 
 // The torque on the first body that resists rolling, at most `friction` × normal force × `radius`. `turn` is the second

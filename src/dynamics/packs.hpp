@@ -41,7 +41,7 @@ struct alignas(64) BodyPack {
   double orientation_w[pack_size];
   VectorPack<double> orientation_v;
   double inverse_mass[pack_size];   // with ballast, as is the inertia; zero unless free
-  float lightness[pack_size];  // its own mass over that with ballast, which has no weight; zero unless free
+  float lightness[pack_size];       // its own mass over that with ballast, which has no weight; zero unless free
   float turns[pack_size];           // one if torque acts, else zero
   float turning_radius[pack_size];  // how far its outline moves for each radian
   float radius[pack_size];          // in internal units

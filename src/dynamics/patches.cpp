@@ -44,7 +44,8 @@ int Patch::anchored_at(const Vec3f& position) const {
   return -1;
 }
 
-void Patch::survey(const ContactLanes& lanes, Landscape<float>& landscape, std::array<int, most_points>& members) const {
+void Patch::survey(const ContactLanes& lanes, Landscape<float>& landscape,
+                   std::array<int, most_points>& members) const {
   for (int i = 0; i < count; ++i) {
     const float gap = lanes.gap(slots[i]);
     members[landscape.count] = i;
@@ -59,7 +60,9 @@ void Patch::seat(unsigned chosen) {
   std::array<int, 4> members{};
   const int taken = std::popcount(chosen);
   for (int place = 0; place < taken; ++place, chosen &= chosen - 1) members[3 - place] = std::countr_zero(chosen);
-  const auto ridge = [&](int i, int j) { return std::min(i, j) < 4 - taken ? HUGE_VALF : ridges[link(members[i], members[j])]; };
+  const auto ridge = [&](int i, int j) {
+    return std::min(i, j) < 4 - taken ? HUGE_VALF : ridges[link(members[i], members[j])];
+  };
   for (int i = 0; i < 4; ++i) {
     four.slots[i] = slots[members[i < 4 - taken ? 3 : i]];
     four.next[i] = ridge(i, (i + 1) % 4);

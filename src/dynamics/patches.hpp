@@ -17,9 +17,9 @@ struct alignas(64) Patch {
     Quad across;
   } four{};
   int count = 0;
-  unsigned seated = ~0U;   // a bit for each point that took part in the last sharing
-  bool joins = false;    // some two points may come to stand in one patch before the next refresh
-  bool crowded = false;  // more than four took part
+  unsigned seated = ~0U;  // a bit for each point that took part in the last sharing
+  bool joins = false;     // some two points may come to stand in one patch before the next refresh
+  bool crowded = false;   // more than four took part
 
   std::array<std::uint32_t, most_points> slots{};
   std::array<float, most_points*(most_points - 1) / 2> ridges{};

@@ -139,7 +139,7 @@ void ShapeContacts::refresh(const Surroundings& around, const Territory& territo
 
 // Replaces a pair's points by those of a new manifold, which inherit their history.
 ShapeContacts::Slots ShapeContacts::install(const Surroundings& around, const Territory& territory, std::size_t index,
-                            const Manifold& manifold) {
+                                            const Manifold& manifold) {
   const BodyPair pair = watches_[index].pair;
   Memory& memory = memories_[index];
   const Placed& a = around.bodies.marked(pair.first);

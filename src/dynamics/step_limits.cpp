@@ -32,13 +32,14 @@ std::vector<Suspension> suspensions_of(const World& world, double expected_overl
       const double rolling = contact.rolling_radius * per_size;
       const auto scaled = [&](double value) { return static_cast<float>(factor * value); };
       suspensions[body].add(cast<float>(per_size * arm), cast<float>(contact.normal),
-                            {scaled(normal), scaled(grips * shear), scaled(shear * rolling * rolling), scaled(viscosity),
-                             scaled(grips * shear_damping * contact.law.shear * viscosity)});
+                            {scaled(normal), scaled(grips * shear), scaled(shear * rolling * rolling),
+                             scaled(viscosity), scaled(grips * shear_damping * contact.law.shear * viscosity)});
     };
     add_to(contact.first, contact.first_arm);
     add_to(contact.second, contact.second_arm);
     const double force = contact.normal_force(hertz);
-    limits.typical_overlap -= force * contact.gap / pair_size(bodies.marked(contact.first), bodies.marked(contact.second));
+    limits.typical_overlap -=
+        force * contact.gap / pair_size(bodies.marked(contact.first), bodies.marked(contact.second));
     force_sum += force;
   });
   if (force_sum > 0) limits.typical_overlap /= force_sum;
@@ -88,7 +89,8 @@ StepLimits step_limits(const World& world, double expected_overlap, double mass_
 
   const std::uint32_t first_ballasted = mass_budget > 1 ? bodies.first_grain() : bodies.slots();
   for (std::uint32_t body = 0; body < first_ballasted; ++body) {
-    if (suspensions[body].empty() || suspensions[body].at_most(agility_of(bodies, body)).stable_step() >= limits.stable) continue;
+    if (suspensions[body].empty() || suspensions[body].at_most(agility_of(bodies, body)).stable_step() >= limits.stable)
+      continue;
     limit_to(body, fastest(body).stable_step());
   }
   if (first_ballasted == bodies.slots()) return limits;

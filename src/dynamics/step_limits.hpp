@@ -18,13 +18,13 @@ struct StepLimits {
   // without damping, and up to twice with it.
   double stable = HUGE_VAL;
   std::uint32_t critical_body = 0;
-  double typical_overlap = 0;     // over the pair's size, weighted by force; zero if nothing touches
-  std::vector<Support> supports;  // of the named bodies, by index
+  double typical_overlap = 0;         // over the pair's size, weighted by force; zero if nothing touches
+  std::vector<Support> supports;      // of the named bodies, by index
   std::vector<Vibration> vibrations;  // of the grains, by index; empty without a budget of mass
 };
 
-// Contacts that are within `expected_overlap` of touching count as that deep at least, since they soon may be. The grains
-// that vibrate fastest may be made heavier, until all together have `mass_budget` times their own mass.
+// Contacts that are within `expected_overlap` of touching count as that deep at least, since they soon may be. The
+// grains that vibrate fastest may be made heavier, until all together have `mass_budget` times their own mass.
 StepLimits step_limits(const World& world, double expected_overlap, double mass_budget = 1);
 
 // The shortest impact that the bodies can have, at their present speeds or at the given overlap over their size.

@@ -82,7 +82,8 @@ Vibration Suspension::fastest(const Quat& orientation, const Vec3f& agility) con
 Vibration Suspension::at_most(const Vec3f& agility) const {
   const float most = std::max({agility.x, agility.y, agility.z});
   const float scale = 1 / trace(translation_);
-  const float sum = squares(translation_, scale) + 2 * squares(coupling_, scale * most) + squares(rotation_, scale * most * most);
+  const float sum =
+      squares(translation_, scale) + 2 * squares(coupling_, scale * most) + squares(rotation_, scale * most * most);
   return {root(sum) / scale, viscosity_ / stiffness_};
 }
 

@@ -13,7 +13,9 @@ struct Vibration {
   float frequency2 = 0;
   float lag = 0;  // its viscosity over its stiffness
 
-  [[nodiscard]] double stable_step() const { return std::sqrt(static_cast<double>(lag) * lag + 4.0 / frequency2) - lag; }
+  [[nodiscard]] double stable_step() const {
+    return std::sqrt(static_cast<double>(lag) * lag + 4.0 / frequency2) - lag;
+  }
   // How many times its own mass the body must have for a step to be stable.
   [[nodiscard]] double mass_needed(double step) const { return frequency2 * step * (step / 4 + lag / 2); }
 };

@@ -9,7 +9,10 @@
 namespace riprap {
 
 SmoothSurface::SmoothSurface(const TriangleMesh& mesh, double tolerance)
-    : field(mesh, tolerance), rough(field.view()), samples(surface_samples(mesh, field.view(), sample_spacing), sample_spacing), view{field.view(), rough.view(), samples.view()} {}
+    : field(mesh, tolerance),
+      rough(field.view()),
+      samples(surface_samples(mesh, field.view(), sample_spacing), sample_spacing),
+      view{field.view(), rough.view(), samples.view()} {}
 
 SharedShape Shape::point() {
   static const SharedShape shape = std::make_shared<Shape>(ShapeKind::point);

@@ -20,7 +20,7 @@ class Consolidate final : public Stage {
 
   [[nodiscard]] std::string type() const override { return "consolidate"; }
   [[nodiscard]] ClockSettings clock(const ClockSettings& wanted) const override {
-    return lab_.clock_for(stress_, wanted);
+    return lab_.clock_for(stress_, hold_.rate, wanted);
   }
   [[nodiscard]] double sample_interval() const override { return time_unit_ / 2; }
   [[nodiscard]] double progress() const override { return settled() || waited_ > patience ? 1 : nearness_; }

@@ -43,10 +43,13 @@ Reading Laboratory::read() const {
           1 - volume / (reference_size.x * reference_size.y * reference_size.z), volume / specimen.solid_volume - 1};
 }
 
-ClockSettings Laboratory::clock_for(double stress, ClockSettings settings) const {
+ClockSettings Laboratory::clock_for(double stress, double strain_rate, ClockSettings settings) const {
+  constexpr double most_mass = 1.5;
   settings.working_overlap = specimen.working_overlap(world.laws(), stress);
   settings.working_size = specimen.mean_diameter;
-  settings.mass_budget = getenv("MB") ? atof(getenv("MB")) : 1.5;
+  // Added mass counts in the inertial number, and must not be what takes it past its bound.
+  const double room = std::pow(0.99 * quasi_static_limit / (strain_rate * specimen.inertial_time(stress)), 2);
+  settings.mass_budget = room < 0.97 ? most_mass : std::clamp(room, 1.001, most_mass);
   return settings;
 }
 

@@ -7,6 +7,9 @@
 
 namespace riprap {
 
+// The inertial number above which a test is no longer slow.
+inline constexpr double quasi_static_limit = 2.5e-3;
+
 // The grains of a specimen, taken together.
 struct Specimen {
   Specimen() = default;
@@ -47,7 +50,7 @@ struct Laboratory {
   double confining = 0;  // the stress of the last consolidation
 
   [[nodiscard]] Reading read() const;
-  [[nodiscard]] ClockSettings clock_for(double stress, ClockSettings settings) const;
+  [[nodiscard]] ClockSettings clock_for(double stress, double strain_rate, ClockSettings settings) const;
   // Damps the grains' motion about the box's own straining, at rates in units of the inertial time.
   void calm(double stress, double rate);
 };

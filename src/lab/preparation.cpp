@@ -25,7 +25,7 @@ void squeeze(Laboratory& lab, const Preparation& plan, bool evenly, double enoug
   const Support bed = lab.specimen.bed(lab.world.laws(), plan.stress);
   const AxisControl hold{plan.stress, rate};
   // The specimen is the same whatever step and refresh bound its test is given.
-  Clock clock(lab.clock_for(plan.stress, {}));
+  Clock clock(lab.clock_for(plan.stress, rate, {}));
   const double give_up = lab.world.time() + patience * time_unit;
   for (double strained = HUGE_VAL; strained > enough * window && lab.world.time() < give_up;) {
     const Vec3 before = lab.box.size(lab.world);

@@ -18,7 +18,7 @@ class Triaxial final : public Stage {
 
   [[nodiscard]] std::string type() const override { return "triaxial"; }
   [[nodiscard]] ClockSettings clock(const ClockSettings& wanted) const override {
-    return lab_.clock_for(lab_.confining, wanted);
+    return lab_.clock_for(lab_.confining, rate_, wanted);
   }
   [[nodiscard]] double sample_interval() const override { return std::min(strain_ / 300, 5e-4) / rate_; }
   [[nodiscard]] double progress() const override {

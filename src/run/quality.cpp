@@ -20,7 +20,7 @@ constexpr Bound all_bounds[] = {
     {"step_ratio", 1, false, "The step over the longest safe one"},
     {"mean_overlap", 0.02, true, "The mean overlap over the grain size"},
     {"max_overlap", 0.1, true, "The largest overlap over the size"},
-    {"inertial_number", 2.5e-3, false, "The inertial number"},
+    {"inertial_number", quasi_static_limit, false, "The inertial number"},
     {"stress_error", 0.02, true, "The error in the controlled stresses"},
     {"energy_error", 0.03, true, "The energy that the ledger cannot account for"},
     {"escaped", 0, false, "The number of escaped grains"},
@@ -85,6 +85,7 @@ void Quality::add_loading(const std::vector<Observation>& seen, const Specimen& 
   };
   note_worst("mean_overlap", [](const Observation& one) { return one.sample.survey.mean_overlap; });
   note_worst("max_overlap", [](const Observation& one) { return one.sample.survey.max_overlap; });
+  note_worst("added_mass", [](const Observation& one) { return one.sample.survey.mass_ratio - 1; });
   note_worst("unbalanced_force", [](const Observation& one) { return one.sample.survey.unbalanced_force; });
   for (int axis = 0; axis < 3; ++axis)
     note_worst("stress_error", [&](const Observation& one) { return one.stress_error[axis]; });
@@ -94,7 +95,8 @@ void Quality::add_loading(const std::vector<Observation>& seen, const Specimen& 
   for (std::size_t i = 1; i < seen.size(); ++i) {
     const double rate =
         std::log((1 - strains[i - 1]) / (1 - strains[i])) / (seen[i].sample.time - seen[i - 1].sample.time);
-    note("inertial_number", std::abs(rate) * specimen.inertial_time(std::max(pressures[i], 1e-30)) * std::sqrt(seen[i].sample.survey.mass_ratio));
+    note("inertial_number", std::abs(rate) * specimen.inertial_time(std::max(pressures[i], 1e-30)) *
+                                std::sqrt(seen[i].sample.survey.mass_ratio));
   }
 }
 
@@ -124,8 +126,12 @@ std::string Quality::advice(const std::string& name) const {
   if (name == "inertial_number" || name == "stress_error")
     return "Lower the stage's inertial_number, strain_rate or speed.";
   if (name != "energy_error") return stiffen;
-  if (figures_.at("refresh_energy") < figures_.at(name) / 2) return shorten;
-  return "Most of it comes from refreshing mesh contacts. Lower contact.refresh_tolerance, or make the grains stiffer.";
+  if (figures_.at("refresh_energy") > figures_.at(name) / 2) {
+    return "Most of it comes from refreshing mesh contacts. Lower contact.refresh_tolerance, or make the grains "
+           "stiffer.";
+  }
+  // The points of a patch trade force in a way that no energy accounts for, in proportion to the overlap.
+  return !spec_.run.step && figures_.at("max_overlap") > 0.01 ? stiffen : shorten;
 }
 
 std::vector<std::string> Quality::warnings() const {

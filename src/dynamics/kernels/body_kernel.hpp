@@ -73,7 +73,8 @@ class BodyKernel {
         (inverse_mass * Doubles(job_.kick * job_.force_unit)) * load_widened(columns.linear, lane);
     if constexpr (Dragged) {
       const Vector3<Doubles> flow = times(spread(job_.drag.strain_rate), position - spread(job_.drag.centre));
-      const Vector3<Doubles> taken = if_positive(inverse_mass, taken_by(job_.drag.rate)) * (Doubles(0.5) * (before + velocity) - flow);
+      const Vector3<Doubles> taken =
+          if_positive(inverse_mass, taken_by(job_.drag.rate)) * (Doubles(0.5) * (before + velocity) - flow);
       velocity -= taken;
       drag_loss_ = drag_loss_ + if_positive(inverse_mass, Doubles(0.5) / inverse_mass) * dot(taken, before + velocity);
     }

@@ -151,7 +151,8 @@ class ContactKernel {
     const Vector normal = load(contacts.normal, lane);
     Vector spring = load(contacts.spring, lane);
     const ContactMotion<Floats> motion{load(contacts.gap + lane), earlier_gap, slip, Floats(job_.per_step)};
-    const ContactForce<Floats> force = force_from(load(moved.root_stiffness + lane), law, root_share, motion, spring, losses_);
+    const ContactForce<Floats> force =
+        force_from(load(moved.root_stiffness + lane), law, root_share, motion, spring, losses_);
     store(spring, contacts.spring, lane);
     store(force.shear - force.normal * normal, moved.force, lane);
     if constexpr (Rolling) {
