@@ -64,8 +64,11 @@ RIPRAP_INLINE Vector3<T> slide(Vector3<T>& spring, const Vector3<T>& slip, const
   const Vector3<T> force = root_stiffness * trial + viscosity * slip;
   const T held = lesser(T(1), limit / greater(norm(force), T(1e-30)));
   const Vector3<T> kept = held * trial;
-  losses.friction = losses.friction + T(0.5) * (T(1) - held) * dot(spring + kept, trial);
-  losses.damping = losses.damping + held * viscosity * norm2(slip);
+  // While the contact slides its force is Coulomb's, so all that it loses is friction.
+  const T viscous = held * viscosity * norm2(slip);
+  const T slid = if_positive(T(1) - held, viscous);
+  losses.friction = losses.friction + T(0.5) * (T(1) - held) * dot(spring + kept, trial) + slid;
+  losses.damping = losses.damping + (viscous - slid);
   spring = kept;
   return held * force;
 }
