@@ -116,7 +116,9 @@ class ContactKernel {
     const Floats gap = earlier_gap + Floats(0.5) * dot(shift, earlier_normal + normal);
     const Floats first_arm = a.radius + Floats(0.5) * gap;
     const Floats second_arm = b.radius + Floats(0.5) * gap;
-    const Vector relative = shift - cross(first_arm * a.angular + second_arm * b.angular, normal);
+    // The centres move along a chord and the surfaces along its arc. Without this, a pair that turns as one slips.
+    const Floats arc_excess = Floats(1.0 / 6) * norm2(normal - earlier_normal);
+    const Vector relative = shift - cross(first_arm * a.angular + second_arm * b.angular, normal) + arc_excess * shift;
     const Floats twist = Floats(0.5) * dot(a.angular + b.angular, normal);
     const auto carry = [&](VectorPack<float>& spring) {
       store(twisted(tilted(load(spring, lane), earlier_normal, normal), normal, twist), spring, lane);
