@@ -74,6 +74,8 @@ void Clock::review(World& world) {
 
   const bool colliding = scene && world.free_path() == 0;
   step_ratio_ = step_ / std::min(limits_.stable, colliding ? impact.duration / fewest_steps_an_impact : HUGE_VAL);
+  // A test's step may be set by its impacts and not by stability, and then has the same margin against them.
+  if (!scene) step_ratio_ = std::max(step_ratio_, safety * step_ / resolved);
   if (step_ > 2 * limits_.stable) {
     throw BlowUp(fmt::format("a step of {:.3g} s cannot be stable: the contacts of {} allow {:.3g} s", step_,
                              world.describe(limits_.critical_body), limits_.stable));
