@@ -43,7 +43,7 @@ Experiment::Experiment(const Case& spec, const Setup& setup, World& world, Labor
 void Experiment::run() {
   if (lab_ == nullptr) {
     world_.set_drag({.rate = spec_.run.drag});
-    SceneStage scene(world_, spec_.run.duration);
+    SceneStage scene(world_, spec_.run.duration, spec_.run.drag);
     run_stage(scene, "scene", std::nullopt, 1);
   }
   double total = 0;

@@ -10,12 +10,13 @@ inline constexpr double fewest_scene_steps = 5000;
 // A scene just runs for its duration.
 class SceneStage final : public Stage {
  public:
-  SceneStage(const World& world, double duration) : world_(world), duration_(duration) {}
+  SceneStage(const World& world, double duration, double drag) : world_(world), duration_(duration), drag_(drag) {}
 
   [[nodiscard]] std::string type() const override { return "scene"; }
   [[nodiscard]] ClockSettings clock(const ClockSettings& wanted) const override {
     ClockSettings settings = wanted;
-    settings.longest_step = duration_ / fewest_scene_steps;
+    // Drag is stable at any step, but accurate only well within its own time.
+    settings.longest_step = std::min(duration_ / fewest_scene_steps, 0.01 / drag_);
     return settings;
   }
   // Impacts keep no timetable, so a scene is sampled whenever its step is reviewed.
@@ -31,6 +32,7 @@ class SceneStage final : public Stage {
  private:
   const World& world_;
   double duration_;
+  double drag_;
   bool over_ = false;
 };
 
