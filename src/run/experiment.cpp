@@ -1,5 +1,7 @@
 #include "run/experiment.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -15,7 +17,13 @@ BodyId add_bodies(World& world, const Case& spec, const Setup& setup) {
   const BodyId first = world.bodies().count();
   for (const NamedBody& body : setup.bodies) world.add(body.definition);
   world.set_gravity(spec.gravity);
-  world.assemble();
+  try {
+    world.assemble();
+  } catch (const BlowUp& error) {
+    // A scene has been checked for this, but where a specimen's grains lie is known only now.
+    throw RunError(
+        fmt::format("At the start, {}. A body must begin inside the box and clear of the grains.", error.what()));
+  }
   world.open_books();
   return first;
 }

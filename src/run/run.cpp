@@ -33,6 +33,21 @@ std::string failure_message(const Case& spec, const RunError& error, const World
                                                        : "The contacts may be too soft for their load.");
 }
 
+// A box of few grains closes on them at whatever size they allow.
+std::optional<std::string> size_note(const Case& spec, const Laboratory& lab) {
+  if (!spec.apparatus || !spec.apparatus->size || spec.specimen->packing) return std::nullopt;
+  const Vec3 wanted = *spec.apparatus->size;
+  const Vec3 size = lab.box.size(lab.world);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(size[axis] / wanted[axis] - 1) <= 0.05) continue;
+    return fmt::format(
+        "The specimen packed to {:.3g} × {:.3g} × {:.3g} m, and not to apparatus.size. Each side must be several "
+        "grains long.",
+        size.x, size.y, size.z);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 struct Runner::Kept {
@@ -85,10 +100,11 @@ Estimate Runner::check(const Case& spec) {
 Outcome Runner::run(const Case& spec, const std::filesystem::path& folder, const RunHooks& hooks) {
   Setup setup(spec, kept_->library);
   Summary summary{.title = spec.title, .notes = spec.notes, .grains = setup.grains()};
-  for (const std::string& note : kept_->notes[spec.resolved]) {
+  const auto add_note = [&](const std::string& note) {
     summary.notes.push_back(note);
     if (hooks.message) hooks.message("note: " + note);
-  }
+  };
+  for (const std::string& note : kept_->notes[spec.resolved]) add_note(note);
   write_file_atomically(folder / "case.toml", spec.resolved);
   Recorder recorder(spec, setup, folder);
 
@@ -104,6 +120,7 @@ Outcome Runner::run(const Case& spec, const std::filesystem::path& folder, const
     } else {
       world = &lab.emplace(kept_->laboratory(spec, setup, hooks, summary)).world;
       specimen = lab->specimen;
+      if (const auto note = size_note(spec, *lab)) add_note(*note);
     }
     summary.grains = specimen.count;
     Experiment(spec, setup, *world, lab ? &*lab : nullptr, specimen.mean_diameter, recorder, hooks, summary).run();
