@@ -8,14 +8,8 @@ import subprocess
 
 import pytest
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkIOHDF import vtkHDFReader
 
-
-def read(path):
-    reader = vtkHDFReader()
-    reader.SetFileName(str(path))
-    reader.Update()
-    return reader.GetOutputDataObject(0)
+from tests.support.frames import read
 
 
 def values(arrays, name):

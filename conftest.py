@@ -1,0 +1,64 @@
+"""Fixtures for the tests and validations that drive the program as a user does."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support.runs import Run, case_text
+
+ROOT = Path(__file__).resolve().parent
+PROGRAM = Path(os.environ.get("RIPRAP_PROGRAM", ROOT / "build" / "riprap")).resolve()
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of the program under test."""
+    if not PROGRAM.is_file():
+        pytest.fail(f"{PROGRAM} is not built: run make")
+    return PROGRAM
+
+
+@pytest.fixture(scope="session")
+def riprap(program):
+    """Runs the program with the given arguments, and returns the finished process with its output as text."""
+
+    def run(*args, cwd=None):
+        return subprocess.run([program, *map(str, args)], cwd=cwd, capture_output=True, text=True, check=False)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Reference data that is not part of the project. A test that needs it is skipped when it is absent."""
+    folder = Path(os.environ.get("RIPRAP_SHARED", ROOT.parent / "shared")).resolve()
+    if not (folder / "cases").is_dir():
+        pytest.skip(f"no reference data in {folder}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def run_case(riprap, tmp_path_factory):
+    """Runs a case, given as a path or a dictionary, with `--set` settings.
+
+    `status` is the summary's, or "finished" for any that exits with 0, or None to leave the check to the caller.
+    """
+
+    def run(case, *settings, status="ok", threads=1):
+        folder = tmp_path_factory.mktemp("run")
+        if isinstance(case, dict):
+            (folder / "test.toml").write_text(case_text(case))
+            case = folder / "test.toml"
+        options = [f"--set={setting}" for setting in settings]
+        done = riprap("run", case, "-o", folder / "result", "--threads", threads, "--quiet", "--no-report", *options)
+        result = Run(folder / "result", done)
+        if status == "finished":
+            assert done.returncode == 0, done.stderr
+        elif status is not None:
+            assert done.returncode == (1 if status == "failed" else 0), done.stderr
+            assert result.summary["status"] == status, done.stderr
+        return result
+
+    return run
