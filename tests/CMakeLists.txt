@@ -14,3 +14,5 @@ endforeach()
 
 add_executable(write_sample_frames tools/write_sample_frames.cpp)
 target_link_libraries(write_sample_frames PRIVATE riprap_io)
+
+include(${PROJECT_SOURCE_DIR}/cmake/gpu_check.cmake)
