@@ -17,44 +17,46 @@ std::vector<ContactPoint>& cleared_candidates() {
   return candidates;
 }
 
-// The local minima among points that touch or nearly do, and the supports around them.
-Manifold select(const std::vector<ContactPoint>& candidates, double clearance, const Effort& effort) {
+// The deepest of the points that touch or nearly do, and then, one by one, those that a small motion would bring down
+// farthest below the points taken so far. So a full manifold still holds the body on every side.
+template <class IsMinimum>
+Manifold select(const std::vector<ContactPoint>& candidates, double clearance, const Effort& effort,
+                const IsMinimum& is_minimum) {
   constexpr double tilt = 0.03;  // more than a pair turns between refreshes
   Manifold result;
   result.clearance = std::max(clearance, effort.reach);
   if (candidates.empty()) return result;
-  const int count = static_cast<int>(candidates.size());
-  result.add(std::ranges::min(candidates, {}, &ContactPoint::gap));
-  add_supports(candidates.data(), count, result, tilt, 5 * effort.precision, [&](ContactPoint point) {
-    point.support = true;
+  thread_local std::vector<double> leads;
+  leads.assign(candidates.size(), HUGE_VAL);
+  std::ptrdiff_t next = std::ranges::min_element(candidates, {}, &ContactPoint::gap) - candidates.begin();
+  for (; result.count < most_points && leads[next] > -HUGE_VAL; next = std::ranges::max_element(leads) - leads.begin()) {
+    const ContactPoint& point = candidates[next];
+    const bool wanted = leads[next] > 5 * effort.precision || is_minimum(static_cast<int>(next));
+    leads[next] = -HUGE_VAL;
+    if (!wanted) continue;
     result.add(point);
-  });
-  // Supports go first: on a flat face, round-off makes minima everywhere.
-  for (int i = 0; i < count && result.count < most_points; ++i) {
-    const ContactPoint& point = candidates[i];
-    const auto repeats = [&](const ContactPoint& known) { return known.position == point.position; };
-    if (lowest_nearby(candidates.data(), count, i, 2 * sample_spacing, same_way) &&
-        std::none_of(result.points, result.points + result.count, repeats)) {
-      result.add(point);
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+      const ContactPoint& other = candidates[i];
+      const double motion = tilt * norm(other.position - point.position) + effort.reach * norm(other.normal - point.normal);
+      leads[i] = std::min(leads[i], point.gap - other.gap + motion);
     }
   }
   return result;
 }
 
-// Calls visit(corner) for a solid's corners that lie less than `reach` above a plane. Returns a lower bound on the
-// height of the others.
-template <class Visit>
-double corners_below(const Shape& solid, const Vec3& up, double level, double reach, const Visit& visit,
-                     std::uint32_t index = 0) {
+Manifold select(const std::vector<ContactPoint>& candidates, double clearance, const Effort& effort) {
+  return select(candidates, clearance, effort, [&](int index) {
+    return lowest_nearby(candidates.data(), static_cast<int>(candidates.size()), index, 2 * sample_spacing, same_way);
+  });
+}
+
+// Calls visit(index) for a solid's corners, but for those in the parts of their tree that `skips` rules out.
+template <class Skips, class Visit>
+void for_corners(const Shape& solid, const Skips& skips, const Visit& visit, std::uint32_t index = 0) {
   const PointNode& node = solid.corner_tree()[index];
-  const double lowest = dot(cast<double>(node.centre), up) - level - node.radius - 1e-6;
-  if (lowest > reach) return lowest;
-  if (node.count == 0) visit(solid.corners()[node.first]);
-  double clearance = HUGE_VAL;
-  for (std::uint32_t child = node.first; child < node.first + node.count; ++child) {
-    clearance = std::min(clearance, corners_below(solid, up, level, reach, visit, child));
-  }
-  return clearance;
+  if (skips(cast<double>(node.centre), node.radius + 1e-6)) return;
+  if (node.count == 0) visit(node.first);
+  for (std::uint32_t child = node.first; child < node.first + node.count; ++child) for_corners(solid, skips, visit, child);
 }
 
 // A face of the second shape, in the first's frame, with the side that the first's centre is on.
@@ -88,18 +90,10 @@ class SolidOnTriangles {
         reach_(reach),
         found_(found) {}
 
+  // A hook or a ring may come at a face from the side that its centre is not on.
   void add_corners_over(const NearFace& face) const {
-    const double level = dot(face.up, face.corners[0]);
-    corners_below(solid_, face.up, level, reach_, [&](const Vec3& corner) {
-      const double gap = dot(face.up, corner) - level;
-      for (int side = 0; side < 3; ++side) {
-        // A corner pressed into a crease lies beyond both faces, by up to its depth.
-        const double leeway = dot(face.onward[side], face.up) > 0 ? std::max(-gap, 0.0) : 0.0;
-        if (dot(corner - face.corners[side], face.inward[side]) < -leeway - 1e-9) return;
-      }
-      if (gap < 0 && !came_through(corner, face.up, -gap)) return;
-      found_.push_back({corner - (gap / 2) * face.up, -face.up, gap});
-    });
+    add_corners_over(face, face.up);
+    if (!solid_.corner_roots().all_reach_centre) add_corners_over(face, -face.up);
   }
 
   void add_points_along(const NearFace& face, int side) const {
@@ -123,11 +117,34 @@ class SolidOnTriangles {
   }
 
  private:
-  // A corner behind a face has come through it only if no way out is shorter and the solid lies along that way.
-  [[nodiscard]] bool came_through(const Vec3& corner, const Vec3& up, double depth) const {
-    if (field_.value(cast<float>(corner + (depth / 2) * up)) > 2 * solid_.tolerance()) return false;
+  void add_corners_over(const NearFace& face, const Vec3& up) const {
+    const auto height = [&](const Vec3& p) { return dot(up, p - face.corners[0]); };
+    const auto is_clear = [&](const Vec3& centre, double radius) {
+      const double lowest = height(centre) - radius;
+      if (lowest > reach_) return true;
+      for (int side = 0; side < 3; ++side) {
+        // A corner pressed into a crease lies beyond both faces, by up to its depth.
+        const double leeway = dot(face.onward[side], up) > 1e-9 ? std::max(-lowest, 0.0) : 0.0;
+        if (dot(centre - face.corners[side], face.inward[side]) + radius < -leeway) return true;
+      }
+      return false;
+    };
+    const std::vector<CornerRoot>& roots = solid_.corner_roots().roots;
+    for_corners(solid_, is_clear, [&](std::uint32_t index) {
+      const Vec3& corner = solid_.corners()[index];
+      const double gap = height(corner);
+      if (height(roots[index].end) <= 0 || (gap < -1e-9 && !came_through(corner, roots[index], -gap))) return;
+      found_.push_back({corner - (gap / 2) * up, -up, gap});
+    });
+  }
+
+  // A corner behind a face has come through it only if the mesh cuts its root and no way out is shorter.
+  [[nodiscard]] bool came_through(const Vec3& corner, const CornerRoot& root, double depth) const {
+    const TriangleTree& triangles = mesh_.triangles();
     const Vec3 there = relative_.into(corner);
-    return relative_.size * norm(mesh_.triangles().nearest(there) - there) > 0.99 * depth;
+    const Vec3 inner = relative_.into(root.inner);
+    if (triangles.first_cut(there, inner) > 1 && triangles.first_cut(inner, relative_.into(root.end)) > 1) return false;
+    return relative_.size * norm(triangles.nearest(there) - there) > 0.99 * depth;
   }
 
   void add_lowest_between(const NearFace& face, int side, const Vec3& from, const Vec3& along, double length) const {
@@ -203,9 +220,10 @@ Manifold sphere_on_triangles(const Shape& mesh, const Relative& relative, const 
   });
   std::ranges::sort(hits, {}, [](const Hit& hit) { return std::pair(hit.distance, hit.triangle); });
 
-  Manifold result;
-  result.clearance = effort.reach;
-  if (hits.empty()) result.clearance = relative.size * norm(mesh.triangles().nearest(centre) - centre) - sphere_radius;
+  if (hits.empty()) {
+    return {.clearance = relative.size * norm(mesh.triangles().nearest(centre) - centre) - sphere_radius};
+  }
+  std::vector<ContactPoint>& found = cleared_candidates();
   const double same = 1e-5 * radius;
   for (auto hit = hits.begin(); hit != hits.end(); ++hit) {
     // A point on the rim of a nearer triangle is no local minimum.
@@ -214,16 +232,23 @@ Manifold sphere_on_triangles(const Shape& mesh, const Relative& relative, const 
     };
     if (std::any_of(std::make_reverse_iterator(hit), hits.rend(), covers)) continue;
     const Vec3 offset = relative.out_of(hit->point);
-    result.add(sphere_point(hit->distance > 0 ? normalized(offset) : Vec3{0, 0, 1}, norm(offset)));
+    found.push_back(sphere_point(hit->distance > 0 ? normalized(offset) : Vec3{0, 0, 1}, norm(offset)));
   }
-  return result;
+  return select(found, 0, effort, [](int /*index*/) { return true; });
 }
 
 Manifold solid_on_plane(const Shape& solid, const Relative& plane, const Effort& effort) {
   std::vector<ContactPoint>& found = cleared_candidates();
   const Vec3& up = plane.rotation.z;
   const double level = dot(up, plane.centre);
-  const double clearance = corners_below(solid, up, level, effort.reach, [&](const Vec3& corner) {
+  double clearance = HUGE_VAL;
+  const auto is_clear = [&](const Vec3& centre, double radius) {
+    const double lowest = dot(up, centre) - level - radius;
+    if (lowest > effort.reach) clearance = std::min(clearance, lowest);
+    return lowest > effort.reach;
+  };
+  for_corners(solid, is_clear, [&](std::uint32_t index) {
+    const Vec3& corner = solid.corners()[index];
     const double gap = dot(up, corner) - level;
     found.push_back({corner - (gap / 2) * up, -up, gap});
   });

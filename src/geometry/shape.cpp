@@ -78,4 +78,9 @@ const SmoothSurface& Shape::smooth() const {
   return *smooth_;  // NOLINT(bugprone-unchecked-optional-access): set just above
 }
 
+const CornerRoots& Shape::corner_roots() const {
+  std::call_once(rooted_, [this] { roots_.emplace(triangles_, corners_); });
+  return *roots_;
+}
+
 }  // namespace riprap

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/rotation.hpp"
+#include "geometry/corner_roots.hpp"
 #include "geometry/distance_field.hpp"
 #include "geometry/point_tree.hpp"
 #include "geometry/solid_view.hpp"
@@ -61,6 +62,8 @@ class Shape {
 
   // Built on first use, since a solid that meets only spheres and planes never needs it.
   [[nodiscard]] const SmoothSurface& smooth() const;
+  // In the order of the corners. Built when the solid first meets a mesh that it treats as triangles.
+  [[nodiscard]] const CornerRoots& corner_roots() const;
 
  private:
   void take(TriangleMesh mesh);
@@ -77,6 +80,8 @@ class Shape {
   std::vector<PointNode> corner_tree_;
   mutable std::once_flag smoothed_;
   mutable std::optional<SmoothSurface> smooth_;
+  mutable std::once_flag rooted_;
+  mutable std::optional<CornerRoots> roots_;
 };
 
 using SharedShape = std::shared_ptr<const Shape>;

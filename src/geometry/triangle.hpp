@@ -34,4 +34,18 @@ RIPRAP_PORTABLE Vec3 nearest_on_triangle(const Triangle& t, const Vec3& p) {
   return best_distance2 >= 0 ? best : p - (dot(p - t.a, normal) / norm2(normal)) * normal;
 }
 
+// The part of the way from `from` to `to` at which it cuts the triangle, rim included. Infinite if it does not.
+RIPRAP_PORTABLE double cut_through(const Triangle& t, const Vec3& from, const Vec3& to) {
+  constexpr double rim = 1e-9;
+  const Vec3 way = to - from;
+  const Vec3 normal = cross(t.b - t.a, t.c - t.a);
+  const double rate = dot(way, normal);
+  if (rate == 0) return HUGE_VAL;
+  const Vec3 offset = t.a - from;
+  const double part = dot(offset, normal) / rate;
+  const double u = dot(t.a - t.c, cross(way, offset)) / rate;
+  const double v = dot(t.b - t.a, cross(way, offset)) / rate;
+  return part >= 0 && part <= 1 && u >= -rim && v >= -rim && u + v <= 1 + rim ? part : HUGE_VAL;
+}
+
 }  // namespace riprap

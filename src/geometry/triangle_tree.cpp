@@ -90,4 +90,32 @@ Vec3 TriangleTree::nearest(const Vec3& p) const {
   return best;
 }
 
+double TriangleTree::first_cut(const Vec3& from, const Vec3& to) const {
+  const Vec3 middle = 0.5 * (from + to);
+  const Vec3 half = 0.5 * (to - from);
+  const auto absolute = [](const Vec3& v) { return greater(v, -v); };
+  const Vec3 span = absolute(half);
+  // The axes that can part a segment from a box: the box's own, and their products with the segment.
+  const auto misses = [&](const Node& node) {
+    const Vec3 box = 0.5 * (node.high - node.low) + Vec3{1e-9, 1e-9, 1e-9};
+    const Vec3 offset = middle - 0.5 * (node.low + node.high);
+    const Vec3 across{box.y * span.z + box.z * span.y, box.z * span.x + box.x * span.z, box.x * span.y + box.y * span.x};
+    const Vec3 apart = greater(absolute(offset) - box - span, absolute(cross(offset, half)) - across);
+    return apart[largest_axis(apart)] > 0;
+  };
+  double first = HUGE_VAL;
+  for (std::size_t index = 0; index < nodes_.size();) {
+    const Node& node = nodes_[index];
+    if (misses(node)) {
+      index = node.next;
+      continue;
+    }
+    for (std::uint32_t face = node.first; face < node.first + node.count; ++face) {
+      first = std::min(first, cut_through(faces_[face].corners, from, to));
+    }
+    ++index;
+  }
+  return first;
+}
+
 }  // namespace riprap

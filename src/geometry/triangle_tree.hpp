@@ -22,6 +22,8 @@ class TriangleTree {
   explicit TriangleTree(const TriangleMesh& mesh);
 
   [[nodiscard]] Vec3 nearest(const Vec3& p) const;
+  // The part of the way from `from` to `to` at which it first cuts a face. Infinite if it cuts none.
+  [[nodiscard]] double first_cut(const Vec3& from, const Vec3& to) const;
 
   // Calls visit(face) for every face within `radius` of p, and some that are farther. `visit` may shrink the radius.
   template <class Visit>
