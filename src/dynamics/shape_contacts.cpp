@@ -103,7 +103,7 @@ void ShapeContacts::refresh(const Surroundings& around, const Territory& territo
   const double unseen = 2 * around.margins.allowance;
   const double horizon = (shapes.can_follow() ? refreshes_between_searches : 2) * bound;
   // A gap need be no better than a frozen normal keeps it.
-  const Effort effort{(horizon + unseen) / a.size, 0.2 * bound * bound / (a.size * a.size)};
+  Effort effort{(horizon + unseen) / a.size, 0.2 * bound * bound / (a.size * a.size)};
 
   Manifold earlier;
   for (std::uint32_t number = memory.points; number != none; number = points_[number].next) {
@@ -111,6 +111,8 @@ void ShapeContacts::refresh(const Surroundings& around, const Territory& territo
   }
   double until_search = memory.until_search - moved;
   const bool search = !shapes.can_follow() || until_search < bound / 2;
+  // The bound may have shrunk since the search, and a point that is dropped now stays unseen until the next one.
+  if (!search) effort.reach = std::max(effort.reach, (until_search + unseen) / a.size);
   const Manifold manifold = search ? shapes.search(earlier, effort) : shapes.follow(earlier, effort);
   ++(search ? findings.searches : findings.follows);
   if (search) until_search = manifold.clearance * a.size - unseen;
