@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "core/error.hpp"
+#include "geometry/mesh_edges.hpp"
 #include "geometry/triangle.hpp"
 
 namespace riprap {
@@ -115,7 +116,7 @@ void sweep(const Grid& grid, const Vector3<int>& way, std::vector<Nearest>& near
         Nearest* here = &nearest[grid.index(along(0, i), along(1, j), along(2, k))];
         for (const std::ptrdiff_t offset : back) {
           const Nearest& other = here[offset];
-          if (other.triangle < 0 || other.triangle == here->triangle) continue;
+          if (other.triangle < 0) continue;
           const float distance2 = norm2(other.point - p);
           if (distance2 < here->distance2) *here = {other.point, distance2, other.triangle};
         }
@@ -186,12 +187,38 @@ double surface_error(const TriangleMesh& mesh, const FieldView& field) {
   return worst;
 }
 
+// How far the zero level falls short of the corners, near which the field grows more slowly than the distance.
+double corner_error(const TriangleMesh& mesh, const FieldView& field) {
+  double worst = 0;
+  for (const Vec3& vertex : mesh.vertices) {
+    const Jet jet = field.jet(cast<float>(vertex));
+    worst = std::max<double>(worst, jet.value / std::max(norm(jet.gradient), 0.5F));
+  }
+  return worst;
+}
+
+// Whether sharp edges are more than a rare feature, as on a box and not on a pebble.
+bool is_sharp(const TriangleMesh& mesh) {
+  const auto normal = [&](const MeshEdges::Side& side) {
+    const Triangle t = triangle_of(mesh, side.triangle);
+    return normalized(cross(t.b - t.a, t.c - t.a));
+  };
+  double length = 0;
+  MeshEdges(mesh).for_each([&](std::span<const MeshEdges::Side> sides) {
+    if (sides.size() != 2 || dot(normal(sides[0]), normal(sides[1])) > 0.35) return;
+    length += norm(mesh.vertices[sides[0].high] - mesh.vertices[sides[0].low]);
+  });
+  return length > 5;
+}
+
 }  // namespace
 
 DistanceField::DistanceField(const TriangleMesh& mesh, double tolerance) {
+  const bool sharp = is_sharp(mesh);
   for (double cell = std::min(3.125 * tolerance, 1.0 / 24);;) {
     build(mesh, cell);
-    const double error = surface_error(mesh, view_);
+    view_.sharp = sharp;
+    const double error = std::max(surface_error(mesh, view_), sharp ? 2 * corner_error(mesh, view_) : 0);
     if (error <= tolerance) return;
     // A corner is rounded in proportion to the cell.
     cell *= std::clamp(0.9 * tolerance / error, 0.4, 0.85);

@@ -11,7 +11,8 @@ namespace riprap {
 class DistanceField {
  public:
   // The grid is refined until the zero level passes within `tolerance` of every vertex, and within half of it of every
-  // edge: a corner then sinks unseen into a face, or an edge into an edge, by no more than the tolerance.
+  // edge: a corner then sinks unseen into a face, or an edge into an edge, by no more than the tolerance. Where
+  // sharp edges abound, corners often meet edges and each other, so they too keep half the tolerance.
   DistanceField(const TriangleMesh& mesh, double tolerance);
   DistanceField(const DistanceField&) = delete;
   DistanceField& operator=(const DistanceField&) = delete;

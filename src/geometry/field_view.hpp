@@ -23,6 +23,7 @@ struct FieldView {
   Vec3f last;  // the largest grid coordinates at which the spline has all its coefficients
   float cell = 0;
   float per_cell = 0;
+  bool sharp = false;  // its corners may reach deep between another solid's samples
 
   // Trilinear, so good to a fraction of a cell. Outside the grid it is a lower bound.
   [[nodiscard]] RIPRAP_INLINE float estimate(const Vec3f& p) const {

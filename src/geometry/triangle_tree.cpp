@@ -99,7 +99,8 @@ double TriangleTree::first_cut(const Vec3& from, const Vec3& to) const {
   const auto misses = [&](const Node& node) {
     const Vec3 box = 0.5 * (node.high - node.low) + Vec3{1e-9, 1e-9, 1e-9};
     const Vec3 offset = middle - 0.5 * (node.low + node.high);
-    const Vec3 across{box.y * span.z + box.z * span.y, box.z * span.x + box.x * span.z, box.x * span.y + box.y * span.x};
+    const Vec3 across{box.y * span.z + box.z * span.y, box.z * span.x + box.x * span.z,
+                      box.x * span.y + box.y * span.x};
     const Vec3 apart = greater(absolute(offset) - box - span, absolute(cross(offset, half)) - across);
     return apart[largest_axis(apart)] > 0;
   };
