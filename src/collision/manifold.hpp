@@ -15,20 +15,36 @@ struct ContactPoint {
   bool support = false;
 };
 
+// How far a small motion could bring one point down below another. A point with no lead adds nothing to the other.
+RIPRAP_PORTABLE double lead_over(const ContactPoint& point, const ContactPoint& other) {
+  constexpr double tilt = 0.03;  // more than a pair turns between refreshes
+  constexpr double shift = 0.02;
+  return other.gap - point.gap + tilt * norm(point.position - other.position) +
+         shift * norm(point.normal - other.normal);
+}
+
 struct Manifold {
   ContactPoint points[most_points];
   int count = 0;
   double clearance = 0;  // the shapes are at least this far apart, wherever there is no point
 
-  // When full it keeps the deepest.
+  // When full it drops the point with the least lead, which keeps the deepest and keeps the rest spread out.
   RIPRAP_PORTABLE void add(const ContactPoint& point) {
     if (count < most_points) {
       points[count++] = point;
       return;
     }
-    int widest = 0;
-    for (int i = 1; i < count; ++i) widest = points[i].gap > points[widest].gap ? i : widest;
-    if (point.gap < points[widest].gap) points[widest] = point;
+    int spare = count;
+    double least = HUGE_VAL;
+    for (int i = 0; i <= count; ++i) {
+      for (int j = 0; j <= count; ++j) {
+        const double lead = lead_over(i < count ? points[i] : point, j < count ? points[j] : point);
+        if (i == j || lead > least) continue;
+        least = lead;
+        spare = i;
+      }
+    }
+    if (spare < count) points[spare] = point;
   }
 
   [[nodiscard]] RIPRAP_PORTABLE int deepest() const {
@@ -97,14 +113,25 @@ RIPRAP_PORTABLE void add_supports(const Candidate* candidates, int count, const 
 
 // How far the gap rises above the straight line between two contact points: the ridge that parts their patches.
 template <class GapAt>
-RIPRAP_PORTABLE double ridge_between(const Vec3& from, const Vec3& to, const GapAt& gap_at) {
+RIPRAP_PORTABLE double ridge_between(const ContactPoint& one, const ContactPoint& other, const GapAt& gap_at) {
+  const Vec3& from = one.position;
+  const Vec3& to = other.position;
   const double start = gap_at(from);
   const double end = gap_at(to);
   const int parts = norm2(to - from) < 0.15 * 0.15 ? 2 : 4;
   double ridge = -HUGE_VAL;
-  for (int part = 1; part < parts; ++part) {
-    const double t = static_cast<double>(part) / parts;
-    ridge = greater(ridge, gap_at(from + t * (to - from)) - (start + t * (end - start)));
+  double crest = 0;
+  const auto climb = [&](double t) {
+    const double height = gap_at(from + t * (to - from)) - (start + t * (end - start));
+    if (height > ridge) crest = t;
+    ridge = greater(ridge, height);
+  };
+  for (int part = 1; part < parts; ++part) climb(static_cast<double>(part) / parts);
+  // Only a ridge that lies under the overlap bears on the force, and needs its crest found closely.
+  for (int finer = 2; finer <= 8 && parts > 2 && ridge > 0 && ridge < -(one.gap + other.gap) / 2; finer *= 2) {
+    const double around = crest;
+    climb(around - 1.0 / (parts * finer));
+    climb(around + 1.0 / (parts * finer));
   }
   return ridge;
 }

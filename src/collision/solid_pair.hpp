@@ -54,7 +54,7 @@ class SolidPair {
   }
 
   [[nodiscard]] RIPRAP_PORTABLE double ridge(const ContactPoint& one, const ContactPoint& other) const {
-    return ridge_between(one.position, other.position, [this](const Vec3& p) {
+    return ridge_between(one, other, [this](const Vec3& p) {
       return static_cast<double>(first_.value(cast<float>(p)) + size_ * second_.value(into(cast<float>(p))));
     });
   }
