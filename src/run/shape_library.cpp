@@ -14,7 +14,11 @@ Entries read_files(const MeshSpec& spec, double tolerance) {
   Entries entries;
   for (const std::filesystem::path& path : spec.files) {
     MeshFile file = read_mesh(path, spec.unit * spec.scale, spec.up);
-    if (file.defects.closed) {
+    if (file.defects.closed && file.defects.overlapping_pieces > 0) {
+      // As a solid it would weigh too much, and its buried faces would bend its field. Its triangles are sound.
+      entries.push_back({Shape::surface(std::move(file.mesh)),
+                         fmt::format("{} has pieces that overlap and are not united", path.string()), ""});
+    } else if (file.defects.closed) {
       entries.push_back({Shape::solid(std::move(file.mesh), tolerance, path.string()), "", file.warning});
     } else {
       entries.push_back({Shape::surface(std::move(file.mesh)),
