@@ -1,0 +1,104 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "core/random.hpp"
+#include "dynamics/patch.hpp"
+
+// The properties that patch.hpp states, at unit stiffness.
+
+namespace riprap {
+namespace {
+
+struct Terrain {
+  std::vector<double> overlaps;
+  double ridges[most_points][most_points] = {};
+
+  [[nodiscard]] std::vector<double> forces() const {
+    Landscape<double> landscape{.count = static_cast<int>(overlaps.size())};
+    std::ranges::copy(overlaps, landscape.overlap);
+    landscape.connect([this](int i, int j) { return ridges[i][j]; });
+    std::vector<double> result(overlaps.size());
+    for (int i = 0; i < landscape.count; ++i) result[i] = landscape.share(true, i) * std::pow(overlaps[i], 1.5);
+    return result;
+  }
+
+  // Floods the terrain level by level, and gives each island's increment of force in equal parts to its points.
+  [[nodiscard]] std::vector<double> flooded() const {
+    constexpr double rise = 1e-3;
+    const std::size_t count = overlaps.size();
+    std::vector<double> result(count);
+    for (int step = 0; step < 1000; ++step) {
+      const double level = (step + 0.5) * rise;
+      std::vector<std::size_t> island(count);
+      for (std::size_t i = 0; i < count; ++i) {
+        island[i] = i;
+        for (std::size_t j = 0; j < i; ++j) {
+          if (std::min({overlaps[i], overlaps[j], (overlaps[i] + overlaps[j]) / 2 - ridges[i][j]}) < level) continue;
+          std::ranges::replace(island, std::size_t{island[j]}, i);
+        }
+      }
+      for (std::size_t i = 0; i < count; ++i) {
+        if (overlaps[i] < level) continue;
+        result[i] += 1.5 * std::sqrt(level) * rise / static_cast<double>(std::ranges::count(island, island[i]));
+      }
+    }
+    return result;
+  }
+};
+
+Terrain random_terrain(Random& random, double highest_ridge) {
+  Terrain terrain{std::vector<double>(1 + random.below(most_points))};
+  for (std::size_t i = 0; i < terrain.overlaps.size(); ++i) {
+    terrain.overlaps[i] = random.uniform();
+    for (std::size_t j = 0; j < i; ++j) terrain.ridges[i][j] = random.uniform(0, highest_ridge);
+  }
+  return terrain;
+}
+
+TEST(Patch, CarriesTheForceOfItsDeepestPoint) {
+  Random random(1);
+  for (int attempt = 0; attempt < 200; ++attempt) {
+    const Terrain terrain = random_terrain(random, 0);
+    double total = 0;
+    for (const double force : terrain.forces()) total += force;
+    EXPECT_NEAR(total, std::pow(std::ranges::max(terrain.overlaps), 1.5), 1e-12);
+  }
+}
+
+TEST(Patch, SharesEquallyOnAFlatFaceAndNotAtAllAcrossADryRidge) {
+  for (const double force : Terrain{{1, 1, 1, 1}}.forces()) EXPECT_NEAR(force, 0.25, 1e-12);
+  EXPECT_EQ((Terrain{{1, 0.25}, {{}, {0.7}}}.forces()), (std::vector{1.0, 0.125}));
+}
+
+TEST(Patch, GivesEachPointWhatFloodingTheLandscapeDoes) {
+  Random random(2);
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    const Terrain terrain = random_terrain(random, 0.8);
+    const std::vector<double> forces = terrain.forces();
+    const std::vector<double> expected = terrain.flooded();
+    for (std::size_t i = 0; i < forces.size(); ++i) EXPECT_NEAR(forces[i], expected[i], 2e-3);
+  }
+}
+
+TEST(Patch, NeverPullsAndNeverJumpsAsAPointSinksIn) {
+  constexpr double stride = 1e-3;
+  Random random(3);
+  for (int attempt = 0; attempt < 30; ++attempt) {
+    Terrain terrain = random_terrain(random, 0.5);
+    terrain.overlaps[0] = 0;
+    std::vector<double> before = terrain.forces();
+    for (int step = 1; step <= 1000; ++step) {
+      terrain.overlaps[0] = step * stride;
+      const std::vector<double> forces = terrain.forces();
+      for (std::size_t i = 0; i < forces.size(); ++i) {
+        ASSERT_GE(forces[i], 0);
+        ASSERT_LE(std::abs(forces[i] - before[i]), 1.5 * stride);  // the steepest that a lone contact gets
+      }
+      before = forces;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace riprap
