@@ -166,17 +166,22 @@ class SolidPair {
 
       const bool level = m.shift * m.shift < 0.04F * cell * cell;
       // A point that is far from touching has later refreshes in which to find its place.
-      if (level && gain < greater(effort.precision, 0.08 * (m.value - effort.reach / 3))) {
+      const bool settled = gain < greater(effort.precision, 0.08 * (m.value - effort.reach / 3));
+      // On a sharp edge the slope changes within a fraction of a cell, so the last step must be short.
+      const bool close = !(first_.sharp || second_.sharp) || m.shift * m.shift < 0.001F * cell * cell;
+      if (level && settled && close) {
         return point_of(next, normalized(m.normal + su * m.turn_u + sv * m.turn_v), m.value - gain, m.slope);
       }
       if (level && leads_to_known(known, next, m.value - gain)) return {.gap = HUGE_VAL};
-      if (round == 40) return point_of(p, m.normal, m.value, m.slope);
+      if (round == 160) return point_of(p, m.normal, m.value, m.slope);
 
       const Model trial = model_at(next);
-      if (level && trial.value > m.value) {
+      if (level && !settled && trial.value > m.value) {
         radius = lesser(radius, length) / 3;
         continue;
       }
+      // Off the level a step cannot be refused, but long ones would circle a sharp edge for ever.
+      if (trial.value > m.value && length > 0.9F * radius) radius = greater(radius / 2, lesser(radius, 0.2F * cell));
       if (length > 0.9F * radius && m.value - trial.value > 0.7F * gain) radius = lesser(2 * radius, 3 * cell);
       p = next;
       m = trial;
