@@ -15,7 +15,8 @@ class NearSamples {
 
   RIPRAP_PORTABLE NearSamples(const SampleView& samples, const SolidView& second, const Relative& relative, float reach)
       : spacing_(samples.spacing) {
-    const float cover = 0.6F * spacing_;  // how much lower than its nearest sample a minimum may be
+    // How much lower than its nearest sample a minimum may be.
+    const float cover = (second.field.sharp ? 1.1F : 0.6F) * spacing_;
     sift(samples, second.rough, relative, reach + cover);
 
     const Matrix3<float> rotation = scaled(relative.rotation, 1 / relative.size);
@@ -38,16 +39,16 @@ class NearSamples {
   // A lower bound on the gap away from these samples.
   [[nodiscard]] RIPRAP_INLINE float clearance() const { return clearance_; }
 
-  // Calls visit(sample) for each that has no lower one beside it.
+  // Calls visit(sample) for each that has no lower one within `beside`.
   template <class Visit>
-  RIPRAP_PORTABLE void for_each_lowest(const Visit& visit) const {
+  RIPRAP_PORTABLE void for_each_lowest(float beside, const Visit& visit) const {
     SampleGroup groups[most / 4];  // with the gap for a radius
     for (int i = 0; i < (count_ + 3) / 4 * 4; ++i) {
       groups[i / 4].centre.set(i % 4, near_[i < count_ ? i : 0].position);
       // On a flat face all gaps are equal, and the order breaks the ties.
       groups[i / 4].radius[i % 4] = i < count_ ? near_[i].gap + 2e-8F * static_cast<float>(i) : HUGE_VALF;
     }
-    const Quad beside2 = quad_of(2.25F * spacing_ * spacing_);
+    const Quad beside2 = quad_of(beside * beside);
     for (int i = 0; i < count_; ++i) {
       const Quad own = quad_of(groups[i / 4].radius[i % 4]);
       const auto margin = [&](int group) {

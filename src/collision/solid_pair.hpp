@@ -44,7 +44,8 @@ class SolidPair {
     for (int i = 0; i < earlier.count; ++i) {
       if (!earlier.points[i].support) merge(result, descend(earlier.points[i].position, effort, result), effort);
     }
-    near.for_each_lowest([&](const Sample& sample) {
+    // Between sharp edges, minima lie closer together than samples do.
+    near.for_each_lowest(first_.sharp && second_.sharp ? 0 : 1.5F * spacing_, [&](const Sample& sample) {
       if (!explained(result, sample)) merge(result, descend(midway(sample), effort, result), effort);
     });
     if (result.count == 0) return result;
