@@ -47,9 +47,7 @@ template __global__ void share_patches(bool, Landscape<float>*, const float*, fl
 template __global__ void turn_bodies(Quat*, const Vec3*, const Vec3*, double);
 
 struct PairState {
-  FieldView first, second;
-  const PointNode* samples;
-  double spacing;
+  SolidView first, second;
   Relative relative;
   Effort effort;
   bool search;
@@ -59,7 +57,7 @@ struct PairState {
 
 __global__ void refresh_pairs(PairState* pairs) {
   PairState& p = pairs[threadIdx.x];
-  const SolidPair solids(p.first, p.samples, p.spacing, p.second, p.relative);
+  const SolidPair solids(p.first, p.second, p.relative);
   p.manifold = p.search ? solids.search(p.manifold, p.effort) : solids.follow(p.manifold, p.effort);
   if (p.manifold.count > 1) p.ridge = solids.ridge(p.manifold.points[0], p.manifold.points[1]);
 }
