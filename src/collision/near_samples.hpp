@@ -71,7 +71,7 @@ class NearSamples {
   // Goes down the tree a level at a time, keeping what the rough field cannot put beyond `limit`.
   RIPRAP_PORTABLE void sift(const SampleView& samples, const RoughView& rough, const Relative& relative, float limit) {
     const Matrix3<float> to_grid = scaled(relative.rotation, 1 / (relative.size * RoughView::cell));
-    const Vec3f shift = (cast<float>(relative.into({})) - rough.origin) / RoughView::cell;
+    const Vec3f shift = (cast<float>(relative.into({})) - rough.origin) / float{RoughView::cell};
     const auto size = static_cast<float>(relative.size);
     const float error = size * RoughView::error;
 
