@@ -20,7 +20,9 @@ double unexplained(const World& world, double at_start) {
 // Drops the first body, which must come to lie still with its centre at the given height and its weight carried.
 void expect_rest(const std::vector<BodyDefinition>& bodies, double height, double within) {
   World world = falling(bodies);
-  advance(world, 2);
+  double highest = 0;
+  advance(world, 2, [&] { highest = std::max(highest, world.named_body(0).placed.position.z); });
+  EXPECT_LE(highest, bodies[0].position.z);
   const BodyState landed = world.named_body(0);
   advance(world, 1);
   const BodyState state = world.named_body(0);
