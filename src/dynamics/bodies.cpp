@@ -184,7 +184,10 @@ void Bodies::set_ballast(std::uint32_t index, double factor) {
   lanes.lightness[lane] = lightness;
   lanes.inverse_mass[lane] = facts_[index].inverse_mass * lightness;
   lanes.inverse_inertia.set(lane, change * lanes.inverse_inertia.get(lane));
-  lanes.momentum.set(lane, lanes.momentum.get(lane) / change);
+  // A body that grows heavier slows, so that it gains no energy.
+  const double slowing = std::sqrt(std::min(change, 1.0));
+  lanes.velocity.set(lane, slowing * lanes.velocity.get(lane));
+  lanes.momentum.set(lane, (slowing / change) * lanes.momentum.get(lane));
 }
 
 double Bodies::outline_speed(std::uint32_t index) const {

@@ -46,7 +46,7 @@ class Bodies {
   Travel mark(std::uint32_t begin, std::uint32_t end);
 
   void shift_all(const Vec3& offset);
-  // Gives a free body this many times its own mass and inertia, at the speeds that it has.
+  // Gives a free body this many times its own mass and inertia.
   void set_ballast(std::uint32_t index, double factor);
   void set_velocity(std::uint32_t index, const Vec3& velocity) {
     pack(index).velocity.set(index % pack_size, velocity);

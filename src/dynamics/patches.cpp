@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 
 namespace riprap {
 namespace {
@@ -12,27 +13,49 @@ Quad from_next(const Quad& a) {
   return Quad{a[By % 4], a[(By + 1) % 4], a[(By + 2) % 4], a[(By + 3) % 4]};
 }
 
-// The shares of a landscape of four points, without a branch. `next` and `across` are the ridges from each point to
-// the one after it and to the one after that.
-Quad four_shares(bool hertz, const Quad& overlap, const Quad& next, const Quad& across) {
+// A landscape of four points, without a branch.
+Quad four_shares(bool hertz, const Quad& overlap, const Patch::Four& four) {
+  const Quad tiny = quad_of(1e-30F);
+  const Quad per_overlap = quad_of(1) / greater(overlap, tiny);
+  const auto claim_under = [&](const Quad& other, const Quad& per_other, const Quad& ridge, const Quad& fading) {
+    return quad_of(1) - greater(other - overlap - 2 * greater(ridge, Quad{}), Quad{}) * per_other * fading;
+  };
+  const Quad claim = greater(
+      lesser(
+          lesser(claim_under(from_next<1>(overlap), from_next<1>(per_overlap), four.next.ridge, four.next.fading),
+                 claim_under(from_next<2>(overlap), from_next<2>(per_overlap), four.across.ridge, four.across.fading)),
+          claim_under(from_next<3>(overlap), from_next<3>(per_overlap), from_next<3>(four.next.ridge),
+                      from_next<3>(four.next.fading))),
+      quad_of(least_claim));
+
   const auto saddle = [&](const Quad& other, const Quad& ridge) {
     return greater(lesser(0.5F * (overlap + other) - ridge, lesser(overlap, other)), Quad{});
   };
-  Quad one = saddle(from_next<1>(overlap), next);
-  Quad two = saddle(from_next<2>(overlap), across);
+  Quad one = saddle(from_next<1>(overlap), four.next.ridge);
+  Quad two = saddle(from_next<2>(overlap), four.across.ridge);
   for (int round = 0; round < 2; ++round) {
     one = greater(one, greater(lesser(two, from_next<1>(one)), lesser(from_next<3>(one), from_next<1>(two))));
     two = greater(two, greater(lesser(one, from_next<1>(one)), lesser(from_next<3>(one), from_next<2>(one))));
   }
-  const auto force = [hertz](const Quad& depth) { return hertz ? depth * root(depth) : depth; };
-  const Quad a = force(one);
-  const Quad b = force(two);
-  const Quad c = from_next<3>(a);
-  const Quad highest = greater(a, greater(b, c));
-  const Quad middle = greater(lesser(a, b), lesser(greater(a, b), c));
-  const Quad lowest = lesser(a, lesser(b, c));
-  const Quad given = 0.5F * highest + (1.F / 6) * middle + (1.F / 12) * lowest;
-  return quad_of(1) - given / greater(force(overlap), quad_of(1e-30F));
+
+  std::array<Quad, 3> saddles{one, two, from_next<3>(one)};
+  std::array<Quad, 3> claims{from_next<1>(claim), from_next<2>(claim), from_next<3>(claim)};
+  const auto order = [&](int i, int j) {
+    const auto swap = saddles[i] < saddles[j];
+    std::tie(claims[i], claims[j]) = std::pair<Quad, Quad>(swap ? claims[j] : claims[i], swap ? claims[i] : claims[j]);
+    std::tie(saddles[i], saddles[j]) = std::pair(greater(saddles[i], saddles[j]), lesser(saddles[i], saddles[j]));
+  };
+  order(0, 1);
+  order(1, 2);
+  order(0, 1);
+  Quad share = quad_of(1);
+  Quad above = claim;
+  for (int k = 0; k < 3; ++k) {
+    const Quad level = saddles[k] * per_overlap;
+    share -= (hertz ? level * root(level) : level) * claim * claims[k] / (above * (above + claims[k]));
+    above += claims[k];
+  }
+  return greater(share, Quad{});
 }
 
 }  // namespace
@@ -52,7 +75,8 @@ void Patch::survey(const ContactLanes& lanes, Landscape<float>& landscape,
     landscape.overlap[landscape.count] = -gap;
     landscape.count += gap < 0 ? 1 : 0;
   }
-  landscape.connect([&](int i, int j) { return ridges[link(members[i], members[j])]; });
+  landscape.connect([&](int i, int j) { return ridges[link(members[i], members[j])]; },
+                    [&](int i, int j) { return norm(anchors[members[i]] - anchors[members[j]]); });
 }
 
 // A place that no point takes is filled by the first again, behind ridges that nothing crosses.
@@ -60,13 +84,15 @@ void Patch::seat(unsigned chosen) {
   std::array<int, 4> members{};
   const int taken = std::popcount(chosen);
   for (int place = 0; place < taken; ++place, chosen &= chosen - 1) members[3 - place] = std::countr_zero(chosen);
-  const auto ridge = [&](int i, int j) {
-    return std::min(i, j) < 4 - taken ? HUGE_VALF : ridges[link(members[i], members[j])];
+  const auto join = [&](Links& links, int i, int j) {
+    const bool both = std::min(i, j) >= 4 - taken;
+    links.ridge[i] = both ? ridges[link(members[i], members[j])] : HUGE_VALF;
+    links.fading[i] = both ? fading_length / greater(norm(anchors[members[i]] - anchors[members[j]]), 1e-6F) : 0;
   };
   for (int i = 0; i < 4; ++i) {
     four.slots[i] = slots[members[i < 4 - taken ? 3 : i]];
-    four.next[i] = ridge(i, (i + 1) % 4);
-    four.across[i] = ridge(i, (i + 2) % 4);
+    join(four.next, i, (i + 1) % 4);
+    join(four.across, i, (i + 2) % 4);
   }
 }
 
@@ -90,7 +116,7 @@ void Patch::share_out(ContactLanes& lanes, bool hertz) {
   }
   const auto overlap = [&](int i) { return -lanes.gap(four.slots[i]); };
   const Quad overlaps = greater(Quad{overlap(0), overlap(1), overlap(2), overlap(3)}, Quad{});
-  const Quad shares = root(four_shares(hertz, overlaps, four.next, four.across));
+  const Quad shares = root(four_shares(hertz, overlaps, four));
   for (int i = 0; i < 4; ++i) lanes.set_root_share(four.slots[i], shares[i]);
 }
 

@@ -10,11 +10,15 @@ namespace riprap {
 
 // The points of a pair that have lanes, with the ridges between them in internal units.
 struct alignas(64) Patch {
-  // Up to four points, laid out so that a step reads one cache line.
+  struct Links {
+    Quad ridge;
+    Quad fading;  // the fading length over the distance
+  };
+  // Up to four points, laid out for a step to take at once.
   struct Four {
     std::array<std::uint32_t, 4> slots;
-    Quad next;  // the ridge from each to the one after it
-    Quad across;
+    Links next;  // from each point to the one after it
+    Links across;
   } four{};
   int count = 0;
   unsigned seated = ~0U;  // a bit for each point that took part in the last sharing

@@ -71,7 +71,8 @@ PlainWorld::Pair PlainWorld::touch(std::size_t first, std::size_t second, const 
     pair.normals[i] = rotate(a.orientation, manifold.points[i].normal);
     landscape.overlap[i] = greater(-manifold.points[i].gap, 0.0);
   }
-  landscape.connect([&](int i, int j) { return shapes.ridge(manifold.points[i], manifold.points[j]); });
+  landscape.connect([&](int i, int j) { return shapes.ridge(manifold.points[i], manifold.points[j]); },
+                    [&](int i, int j) { return norm(manifold.points[i].position - manifold.points[j].position); });
   for (int i = 0; i < earlier.manifold.count; ++i) {
     bequeath(earlier.manifold.points[i].position, earlier.normals[i], earlier.histories[i], manifold, pair.normals,
              pair.histories);

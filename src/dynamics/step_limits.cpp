@@ -16,7 +16,10 @@ std::vector<Suspension> suspensions_of(const World& world, double expected_overl
   world.for_each_contact([&](const Contact& contact) {
     if (contact.gap >= expected_overlap) return;
     const double secant = secant_stiffness(hertz, contact.law.stiffness, std::max(-contact.gap, expected_overlap));
-    const double normal = contact.share * secant * (hertz ? 1.5 : 1.0);
+    const double tangent = secant * (hertz ? 1.5 : 1.0);
+    const double normal = contact.share * tangent;
+    // Points that share a patch trade force as it rocks, which stiffens it.
+    const double trading = contact.share * (1 - contact.share) * tangent;
     const double viscosity = contact.share * contact.law.damping * std::sqrt(secant);
     const double shear = contact.share * secant * contact.law.shear * contact.law.shear;
     const double grips = contact.law.friction > 0 ? 1 : 0;
@@ -31,9 +34,10 @@ std::vector<Suspension> suspensions_of(const World& world, double expected_overl
       const double per_size = 1 / bodies.marked(body).size;
       const double rolling = contact.rolling_radius * per_size;
       const auto scaled = [&](double value) { return static_cast<float>(factor * value); };
-      suspensions[body].add(cast<float>(per_size * arm), cast<float>(contact.normal),
-                            {scaled(normal), scaled(grips * shear), scaled(shear * rolling * rolling),
-                             scaled(viscosity), scaled(grips * shear_damping * contact.law.shear * viscosity)});
+      suspensions[body].add(
+          cast<float>(per_size * arm), cast<float>(contact.normal),
+          {scaled(normal + trading), scaled(grips * shear), scaled(shear * rolling * rolling + 0.3 * trading),
+           scaled(viscosity), scaled(grips * shear_damping * contact.law.shear * viscosity)});
     };
     add_to(contact.first, contact.first_arm);
     add_to(contact.second, contact.second_arm);

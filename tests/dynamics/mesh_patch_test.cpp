@@ -10,6 +10,8 @@
 namespace riprap {
 namespace {
 
+constexpr double span = 0.75;
+
 struct Terrain {
   std::vector<double> overlaps;
   double ridges[most_points][most_points] = {};
@@ -17,13 +19,22 @@ struct Terrain {
   [[nodiscard]] std::vector<double> forces() const {
     Landscape<double> landscape{.count = static_cast<int>(overlaps.size())};
     std::ranges::copy(overlaps, landscape.overlap);
-    landscape.connect([this](int i, int j) { return ridges[i][j]; });
+    landscape.connect([this](int i, int j) { return ridges[i][j]; }, [](int, int) { return span; });
     std::vector<double> result(overlaps.size());
     for (int i = 0; i < landscape.count; ++i) result[i] = landscape.share(true, i) * std::pow(overlaps[i], 1.5);
     return result;
   }
 
-  // Floods the terrain level by level, and gives each island's increment of force in equal parts to its points.
+  [[nodiscard]] double claim(std::size_t i) const {
+    double result = 1;
+    for (std::size_t j = 0; j < overlaps.size(); ++j) {
+      const double below = overlaps[j] - overlaps[i] - 2 * ridges[std::max(i, j)][std::min(i, j)];
+      result = std::min(result, 1 - below / span * fading_length / overlaps[j]);
+    }
+    return std::max<double>(result, least_claim);
+  }
+
+  // Floods the terrain level by level, and shares each island's increment of force among its points by their claims.
   [[nodiscard]] std::vector<double> flooded() const {
     constexpr double rise = 1e-3;
     const std::size_t count = overlaps.size();
@@ -40,7 +51,9 @@ struct Terrain {
       }
       for (std::size_t i = 0; i < count; ++i) {
         if (overlaps[i] < level) continue;
-        result[i] += 1.5 * std::sqrt(level) * rise / static_cast<double>(std::ranges::count(island, island[i]));
+        double claims = 0;
+        for (std::size_t j = 0; j < count; ++j) claims += island[j] == island[i] ? claim(j) : 0;
+        result[i] += 1.5 * std::sqrt(level) * rise * claim(i) / claims;
       }
     }
     return result;
@@ -93,7 +106,8 @@ TEST(Patch, NeverPullsAndNeverJumpsAsAPointSinksIn) {
       const std::vector<double> forces = terrain.forces();
       for (std::size_t i = 0; i < forces.size(); ++i) {
         ASSERT_GE(forces[i], 0);
-        ASSERT_LE(std::abs(forces[i] - before[i]), 1.5 * stride);  // the steepest that a lone contact gets
+        ASSERT_LE(std::abs(forces[i] - before[i]),
+                  (1.5 + fading_length / span) * stride);  // the law's slope and the fading's
       }
       before = forces;
     }
