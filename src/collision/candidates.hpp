@@ -32,8 +32,9 @@ Manifold choose_among(const std::vector<ContactPoint>& candidates, double cleara
   std::ptrdiff_t next = std::ranges::min_element(candidates, {}, &ContactPoint::gap) - candidates.begin();
   for (; result.count < most_points && leads[next] > -HUGE_VAL;
        next = std::ranges::max_element(leads) - leads.begin()) {
-    const ContactPoint& point = candidates[next];
-    const bool wanted = leads[next] > 5 * effort.precision || is_minimum(static_cast<int>(next));
+    ContactPoint point = candidates[next];
+    point.support = !is_minimum(static_cast<int>(next));
+    const bool wanted = !point.support || leads[next] > 5 * effort.precision;
     leads[next] = -HUGE_VAL;
     if (!wanted) continue;
     result.add(point);

@@ -84,11 +84,15 @@ class NearSamples {
       open = open < most / 4 ? open : most / 4;
       Quad bounds[most / 4];
       Quad farthest = quad_of(HUGE_VALF);
+      RoughView::Lookup lookups[most / 4];
+      for (int i = 0; i < open; ++i) {
+        const QuadVector& centre = samples.groups[level][groups[i]].centre;
+        lookups[i] = rough.look_up({centre.along(to_grid.x) + quad_of(shift.x), centre.along(to_grid.y) + quad_of(shift.y),
+                                    centre.along(to_grid.z) + quad_of(shift.z)});
+      }
       for (int i = 0; i < open; ++i) {
         const SampleGroup& group = samples.groups[level][groups[i]];
-        const Quad gap = size * rough.at({group.centre.along(to_grid.x) + quad_of(shift.x),
-                                          group.centre.along(to_grid.y) + quad_of(shift.y),
-                                          group.centre.along(to_grid.z) + quad_of(shift.z)});
+        const Quad gap = size * RoughView::read(lookups[i]);
         bounds[i] = gap - group.radius - quad_of(error);
         farthest = lesser(farthest, greater(gap, bounds[i]));
       }
@@ -106,6 +110,7 @@ class NearSamples {
         }
       }
       open = kept;
+      for (int i = 0; i < open && level + 1 < SampleView::levels; ++i) ask_for(&samples.groups[level + 1][next[i]]);
     }
     count_ = open;
     for (int i = 0; i < open; ++i) {

@@ -22,6 +22,7 @@ class SolidPair {
 
   // Finds the points of an earlier manifold again, after a small motion.
   [[nodiscard]] RIPRAP_PORTABLE Manifold follow(const Manifold& earlier, const Effort& effort) const {
+    prefetch(earlier);
     Manifold result;
     result.clearance = effort.reach;
     for (int i = 0; i < earlier.count; ++i) {
@@ -35,6 +36,7 @@ class SolidPair {
 
   // Finds all points, starting from the minima of an earlier manifold.
   [[nodiscard]] RIPRAP_PORTABLE Manifold search(const Manifold& earlier, const Effort& effort) const {
+    prefetch(earlier);
     Manifold result;
     const NearSamples near(samples_, second_solid_, relative_, static_cast<float>(effort.reach));
     result.clearance = greater(effort.reach, static_cast<double>(near.clearance()));
@@ -79,6 +81,14 @@ class SolidPair {
 
   [[nodiscard]] RIPRAP_INLINE Vec3f into(const Vec3f& p) const { return per_size_ * (rotation_ * p) + shift_; }
 
+  RIPRAP_INLINE void prefetch(const Manifold& manifold) const {
+    for (int i = 0; i < manifold.count; ++i) {
+      const Vec3f p = cast<float>(manifold.points[i].position);
+      if (!manifold.points[i].support) first_.prefetch(p);
+      second_.prefetch(into(p));
+    }
+  }
+
   // Whether the sample is just the one next to a minimum that is known already.
   [[nodiscard]] RIPRAP_PORTABLE bool explained(const Manifold& manifold, const Sample& sample) const {
     for (int i = 0; i < manifold.count; ++i) {
@@ -92,6 +102,8 @@ class SolidPair {
   }
 
   [[nodiscard]] RIPRAP_PORTABLE Vec3 midway(const Sample& sample) const {
+    first_.prefetch(sample.position);
+    second_.prefetch(into(sample.position));
     const Vec3f away = transposed_times(rotation_, second_.jet(into(sample.position)).gradient);
     return cast<double>(sample.position - (sample.gap / 2) * away);
   }

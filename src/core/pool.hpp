@@ -5,7 +5,7 @@
 
 namespace riprap {
 
-// Items with stable numbers, whose places are used again. One that is given back is reset.
+// Items with stable numbers, whose places are used again.
 template <class T>
 class Pool {
  public:
@@ -19,15 +19,10 @@ class Pool {
     items_[number] = item;
     return number;
   }
-  void remove(std::uint32_t number) {
-    items_[number] = T{};
-    vacant_.push_back(number);
-  }
+  void remove(std::uint32_t number) { vacant_.push_back(number); }
 
   T& operator[](std::uint32_t number) { return items_[number]; }
   const T& operator[](std::uint32_t number) const { return items_[number]; }
-  auto begin() { return items_.begin(); }
-  auto end() { return items_.end(); }
 
  private:
   std::vector<T> items_;

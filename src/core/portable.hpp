@@ -10,3 +10,10 @@
 // The same for a larger function that the vector kernels do not call.
 #define RIPRAP_PORTABLE inline
 #endif
+
+// Before a short loop whose count a vector kernel knows at compile time.
+#ifdef RIPRAP_WIDTH
+#define RIPRAP_UNROLL _Pragma("GCC unroll 8")
+#else
+#define RIPRAP_UNROLL
+#endif

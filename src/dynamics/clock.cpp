@@ -14,7 +14,7 @@ constexpr double safety = 0.9;
 // An impact in fewer steps than this is not resolved.
 constexpr double fewest_steps_an_impact = 8;
 // The overlap, over the size, at and above which the refresh bound is the user's tolerance.
-constexpr double usual_overlap = 1.5e-3;
+constexpr double usual_overlap = 6e-3;
 
 // A few bodies cost little, and their single impacts are what the user looks at.
 double steps_an_impact(const World& world) {
@@ -58,7 +58,7 @@ void Clock::review(World& world) {
 
   // A frozen normal errs by the square of the bound, which must stay well below the overlap.
   const double overlap = std::isfinite(impact.duration) ? impact.overlap : limits_.typical_overlap;
-  world.set_refresh_bound(settings_.refresh_tolerance * std::clamp(std::sqrt(overlap / usual_overlap), 0.05, 1.0));
+  world.set_refresh_bound(settings_.refresh_tolerance * std::clamp(std::sqrt(overlap / usual_overlap), 0.025, 1.0));
 
   const double resolved = impact.duration / (scene ? steps_an_impact(world) : fewest_steps_an_impact);
   flight_step_ = std::min(settings_.longest_step, turning_step(world));

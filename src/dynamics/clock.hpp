@@ -9,7 +9,7 @@ namespace riprap {
 struct ClockSettings {
   std::optional<double> step;  // the user's, in place of ours
   double longest_step = HUGE_VAL;
-  double refresh_tolerance = 0.01;
+  double refresh_tolerance = ContactSettings().refresh_tolerance;
   // In a slow test, the overlap that its stress gives. In a scene zero: there impacts set the step.
   double working_overlap = 0;
   double working_size = 1;  // of the grains that have that overlap

@@ -45,12 +45,19 @@ struct ContactJob {
   bool hertz = true;
 };
 
+struct PatchJob {
+  const PatchRow* rows = nullptr;
+  std::size_t count = 0;  // of patches
+  int size = 0;
+};
+
 // The inner loops of a step, for one instruction set.
 struct Kernels {
   const char* name;
   BodyTally (*move_bodies)(const BodyJob&);
   Losses<double> (*load_spheres)(const ContactJob&);
   void (*move_points)(const ContactJob&);
+  void (*share_patches)(const ContactJob&, const PatchJob&);
   Losses<double> (*load_points)(const ContactJob&);
 };
 

@@ -33,7 +33,7 @@ struct ContactSettings {
   ContactModel model = ContactModel::hertz;
   std::vector<PairOverride> pairs;
   double surface_tolerance = 0.01;  // the deepest overlap of two meshes that may go unseen, over their size
-  double refresh_tolerance = 0.01;  // the most that two meshes move between looks at their shapes, over their size
+  double refresh_tolerance = 0.02;  // the most that two meshes move between looks at their shapes, over their size
 };
 
 enum class Motion : std::uint8_t { free, fixed, prescribed };

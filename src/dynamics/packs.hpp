@@ -73,6 +73,16 @@ struct alignas(64) PointPack {
   float earlier_gap[pack_size];
 };
 
+// A pack of patches of up to `size` points is a row of slots for each point, and then for each two points a row of
+// ridges and one of fading.
+union alignas(64) PatchRow {
+  std::uint32_t slots[pack_size];
+  float values[pack_size];
+};
+inline constexpr std::uint32_t no_point = 1U << 31U;
+RIPRAP_INLINE constexpr int patch_rows(int size) { return size * size; }
+RIPRAP_INLINE constexpr int ridge_row(int size, int i, int j) { return size + i * (i - 1) + 2 * j; }
+
 // Present only where some material resists rolling.
 struct alignas(64) RollingPack {
   VectorPack<float> spring;

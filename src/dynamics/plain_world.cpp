@@ -71,8 +71,11 @@ PlainWorld::Pair PlainWorld::touch(std::size_t first, std::size_t second, const 
     pair.normals[i] = rotate(a.orientation, manifold.points[i].normal);
     landscape.overlap[i] = greater(-manifold.points[i].gap, 0.0);
   }
-  landscape.connect([&](int i, int j) { return shapes.ridge(manifold.points[i], manifold.points[j]); },
-                    [&](int i, int j) { return norm(manifold.points[i].position - manifold.points[j].position); });
+  double shares[most_points];
+  landscape.share_out(
+      laws_.hertz(), [&](int i, int j) { return shapes.ridge(manifold.points[i], manifold.points[j]); },
+      [&](int i, int j) { return fading_over(norm(manifold.points[i].position - manifold.points[j].position)); },
+      [&](int i, double share) { shares[i] = share; });
   for (int i = 0; i < earlier.manifold.count; ++i) {
     bequeath(earlier.manifold.points[i].position, earlier.normals[i], earlier.histories[i], manifold, pair.normals,
              pair.histories);
@@ -94,7 +97,7 @@ PlainWorld::Pair PlainWorld::touch(std::size_t first, std::size_t second, const 
     const ContactMotion<double> motion{gap, gap - dot(shift, normal), shift - dot(shift, normal) * normal,
                                        duration > 0 ? 1 / duration : 0};
     const ContactForce<double> force = contact_force(
-        laws_.hertz(), law.contact, root(landscape.share(laws_.hertz(), i)), motion, history.sliding, losses);
+        laws_.hertz(), law.contact, root(shares[i]), motion, history.sliding, losses);
     const Vec3 couple = rolling_torque(force, law.rolling_friction, law.radius, normal, duration * (b.spin - a.spin),
                                        history.rolling, losses);
     const Vec3 push = force.shear - force.normal * normal;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dynamics/inheritance.hpp"
+#include "dynamics/patch.hpp"
 
 namespace riprap {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 constexpr std::uint32_t none = Bodies::none;
 
 // A full search for new points costs several times as much as following the known ones.
-constexpr double refreshes_between_searches = 4;
+constexpr double refreshes_between_searches = 3;
 
 double refresh_bound(const Surroundings& around, BodyPair pair) {
   return around.margins.refresh * pair_size(around.bodies.marked(pair.first), around.bodies.marked(pair.second));
@@ -19,6 +20,14 @@ double refresh_bound(const Surroundings& around, BodyPair pair) {
 // Points with a wider gap cannot touch before the next refresh.
 double lane_margin(const Surroundings& around, BodyPair pair) {
   return refresh_bound(around, pair) + 2 * around.margins.allowance;
+}
+
+// Before the next refresh. Once the deepest point touches it holds the shapes apart, and they can only rock about it.
+bool may_bear(const ContactPoint& point, const ContactPoint& deepest, double margin) {
+  const double overlap = margin / 5 - std::min(deepest.gap, 0.0);
+  // A support lies on a slope, and has no claim until it is nearly as deep.
+  const double yielding = point.support ? overlap / fading_over(norm(point.position - deepest.position)) : overlap;
+  return point.gap < margin && lead_over(point, deepest) + yielding >= 0;
 }
 
 }  // namespace
@@ -48,10 +57,7 @@ void ShapeContacts::carry_over(const Surroundings& around, const Territory& terr
   const Memory& old = from.memories_[earlier.index];
   Memory& memory = memories_[index] = old;
   memory.points = none;
-  if (old.patch != none) {
-    memory.patch = patches_.add(from.patches_[old.patch]);
-    patches_[memory.patch].seated = Patch().seated;
-  }
+  if (old.patch != none) memory.patch = patches_.add(from.patches_[old.patch]);
   for (std::uint32_t number = old.points; number != none; number = from.points_[number].next) {
     Point point = from.points_[number];
     if (const std::uint32_t source = point.slot; source != none) {
@@ -64,6 +70,7 @@ void ShapeContacts::carry_over(const Surroundings& around, const Territory& terr
     point.next = memory.points;
     memory.points = points_.add(point);
   }
+  if (old.patch != none && from.patches_[old.patch].seat != none) patch_lanes_.seat(patches_[memory.patch]);
 }
 
 Findings ShapeContacts::inspect(const Surroundings& around, const Territory& territory) {
@@ -151,7 +158,13 @@ ShapeContacts::Slots ShapeContacts::install(const Surroundings& around, const Te
 
   std::array<Vec3, most_points> normals;
   std::array<History<float>, most_points> histories;
-  for (int i = 0; i < manifold.count; ++i) normals[i] = axes * manifold.points[i].normal;
+  Manifold bearing = manifold;  // in which the other points are infinitely far
+  const double margin = lane_margin(around, pair) / a.size;
+  const ContactPoint& deepest = manifold.points[manifold.deepest()];
+  for (int i = 0; i < manifold.count; ++i) {
+    normals[i] = axes * manifold.points[i].normal;
+    if (!may_bear(manifold.points[i], deepest, margin)) bearing.points[i].gap = HUGE_VAL;
+  }
   std::array<std::uint32_t, most_points> spare{};
   int spares = 0;
   while (memory.points != none) {
@@ -162,15 +175,14 @@ ShapeContacts::Slots ShapeContacts::install(const Surroundings& around, const Te
     spare[spares++] = point.slot;
     if (lanes_.gap(point.slot) >= 0) continue;
     bequeath(cast<double>(point.position), cast<double>(lanes_.normal(point.slot)), lanes_.history(point.slot),
-             manifold, normals.data(), histories.data());
+             bearing, normals.data(), histories.data());
   }
 
   Slots slots{};
-  const double margin = lane_margin(around, pair);
   for (int i = 0; i < manifold.count; ++i) {
     const ContactPoint& point = manifold.points[i];
     slots[i] = none;
-    if (point.gap * a.size < margin) {
+    if (bearing.points[i].gap < HUGE_VAL) {
       slots[i] = spares > 0 ? spare[--spares] : lanes_.acquire(around, territory, pair.first, pair.second);
       const Vec3 arm = a.size * (axes * point.position);
       lanes_.place(slots[i], cast<float>(normals[i]), static_cast<float>(point.gap * a.size * per_length));
@@ -190,6 +202,7 @@ void ShapeContacts::link(const Surroundings& around, std::size_t index, const Sh
   const double size = around.bodies.marked(watches_[index].pair.first).size / around.units.length;
   const double margin = lane_margin(around, watches_[index].pair) / around.units.length;
   Patch patch;
+  bool joins = false;
   std::array<const ContactPoint*, most_points> members{};
   std::array<int, most_points> known{};
   for (int i = 0; i < manifold.count; ++i) {
@@ -201,15 +214,18 @@ void ShapeContacts::link(const Surroundings& around, std::size_t index, const Sh
                               ? earlier.ridges[Patch::link(old, known[j])]
                               : static_cast<float>(size * shapes.ridge(point, *members[j]));
       patch.ridges[Patch::link(patch.count, j)] = ridge;
-      patch.joins = patch.joins || size * (point.gap + members[j]->gap) / 2 + ridge < margin;
+      joins = joins || size * (point.gap + members[j]->gap) / 2 + ridge < margin;
     }
     members[patch.count] = &point;
     patch.anchors[patch.count] = old >= 0 ? earlier.anchors[old] : cast<float>(point.position);
     patch.slots[patch.count++] = slots[i];
   }
-  if (patch.joins) patch.share_out(lanes_, around.laws.hertz());
   Memory& memory = memories_[index];
-  if (memory.patch != none) patches_.remove(memory.patch);
+  if (memory.patch != none) {
+    patch_lanes_.unseat(patches_[memory.patch]);
+    patches_.remove(memory.patch);
+  }
+  if (joins) patch_lanes_.seat(patch);
   memory.patch = patch.count > 1 ? patches_.add(patch) : none;
 }
 
@@ -225,9 +241,7 @@ Losses<double> ShapeContacts::load(const Kernels& kernels, const ContactJob& com
   if (lanes_.used() == 0) return {};
   const ContactJob job = lanes_.job(common);
   kernels.move_points(job);
-  for (Patch& patch : patches_) {
-    if (patch.joins) patch.share_out(lanes_, job.hertz);
-  }
+  patch_lanes_.share_out(kernels, job);
   return kernels.load_points(job);
 }
 

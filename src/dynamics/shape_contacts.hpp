@@ -68,6 +68,7 @@ class ShapeContacts {
   std::vector<Memory> memories_;
   Pool<Point> points_;
   Pool<Patch> patches_;
+  PatchLanes patch_lanes_;
   ContactLanes lanes_;
 };
 

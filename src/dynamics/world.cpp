@@ -44,7 +44,7 @@ void World::choose_units() {
 
 void World::assemble() {
   if (tiles_.empty()) choose_units();
-  margins_.allowance = std::max(margins_.allowance, margins_.refresh * smallest_size_ / (has_meshes_ ? 4 : 1));
+  margins_.allowance = std::max(margins_.allowance, margins_.refresh * smallest_size_ / (has_meshes_ ? 5 : 2));
   const double injected = ledger_.refresh_energy;
   rebuild();
   ledger_.refresh_energy = injected;
@@ -72,7 +72,7 @@ void World::look_ahead(double duration) {
   const double stride = 1.25 * (speed_ + norm(gravity_) * duration) * duration;
   if (!(stride < smallest_size_)) blame_fastest(duration);
   const bool correct = counts_.steps % steps_between_corrections == steps_between_corrections - 1;
-  const double usual = margins_.refresh * smallest_size_ / (has_meshes_ ? 4 : 1);
+  const double usual = margins_.refresh * smallest_size_ / (has_meshes_ ? 5 : 2);
   if (moved_ + stride <= margins_.allowance && margins_.allowance < 4 * std::max(usual, 4 * stride) && !correct) return;
 
   const double wanted = std::max(usual, 3 * stride);

@@ -7,6 +7,12 @@
 
 namespace riprap {
 
+RIPRAP_INLINE void ask_for([[maybe_unused]] const void* address) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(address);
+#endif
+}
+
 // A field's value with its first and second derivatives.
 struct Jet {
   float value = 0;
@@ -35,6 +41,14 @@ struct FieldView {
     const float front = face[0] + at.part.x * (face[1] - face[0]);
     const float back = face[2] + at.part.x * (face[3] - face[2]);
     return extended(front + at.part.y * (back - front), at);
+  }
+
+  // Asks the cache for what `value` or `jet` will read. Many such requests overlap, where the reads themselves wait.
+  RIPRAP_INLINE void prefetch(const Vec3f& p) const {
+    const float* corner = locate(p).corner;
+    for (int k = 0; k < 4; ++k) {
+      for (int j = 0; j < 4; ++j) ask_for(corner + offset(k, layer) + offset(j, row) + 1);
+    }
   }
 
   [[nodiscard]] RIPRAP_PORTABLE float value(const Vec3f& p) const {

@@ -17,15 +17,30 @@ struct RoughView {
   Vec3f origin;
   Vec3f last;  // the largest grid coordinates
 
-  // Takes grid coordinates. Outside the grid it may fall short by more than `error`.
-  [[nodiscard]] RIPRAP_INLINE Quad at(const QuadVector& p) const {
+  // Four readings that have been asked of the cache, so that many can be on their way at once.
+  struct Lookup {
+    const std::int8_t* values[4];
+    Quad beyond2;  // the squared distance past the grid, in cells
+  };
+
+  // Takes grid coordinates.
+  [[nodiscard]] RIPRAP_INLINE Lookup look_up(const QuadVector& p) const {
     const QuadVector node{nearest(p.x, last.x), nearest(p.y, last.y), nearest(p.z, last.z)};
     const Quad index = node.along({1, last.x + 1, (last.x + 1) * (last.y + 1)});
-    const auto read = [&](int i) { return static_cast<float>(values[static_cast<int>(index[i])]); };
-    const Quad inside = unit * Quad{read(0), read(1), read(2), read(3)};
+    const auto place = [&](int i) {
+      const std::int8_t* value = values + static_cast<int>(index[i]);
+      ask_for(value);
+      return value;
+    };
+    return {{place(0), place(1), place(2), place(3)}, past2(p.x, last.x) + past2(p.y, last.y) + past2(p.z, last.z)};
+  }
+
+  // Outside the grid it may fall short by more than `error`.
+  [[nodiscard]] static RIPRAP_INLINE Quad read(const Lookup& at) {
+    const auto byte = [&](int i) { return static_cast<float>(*at.values[i]); };
+    const Quad inside = unit * Quad{byte(0), byte(1), byte(2), byte(3)};
     const Quad outside = greater(inside, Quad{});
-    const Quad beyond2 = past2(p.x, last.x) + past2(p.y, last.y) + past2(p.z, last.z);
-    return inside - outside + root(outside * outside + (cell * cell) * beyond2);
+    return inside - outside + root(outside * outside + (cell * cell) * at.beyond2);
   }
 
  private:

@@ -7,7 +7,7 @@
 namespace riprap {
 
 // Four spheres around samples, or four samples. A blank has a radius of minus infinity.
-struct SampleGroup {
+struct alignas(64) SampleGroup {
   QuadVector centre;
   Quad radius;
 };

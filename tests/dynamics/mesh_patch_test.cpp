@@ -19,9 +19,9 @@ struct Terrain {
   [[nodiscard]] std::vector<double> forces() const {
     Landscape<double> landscape{.count = static_cast<int>(overlaps.size())};
     std::ranges::copy(overlaps, landscape.overlap);
-    landscape.connect([this](int i, int j) { return ridges[i][j]; }, [](int, int) { return span; });
     std::vector<double> result(overlaps.size());
-    for (int i = 0; i < landscape.count; ++i) result[i] = landscape.share(true, i) * std::pow(overlaps[i], 1.5);
+    landscape.share_out(true, [this](int i, int j) { return ridges[i][j]; }, [](int, int) { return fading_over(span); },
+                        [&](int i, double share) { result[i] = share * std::pow(overlaps[i], 1.5); });
     return result;
   }
 

@@ -29,8 +29,7 @@ __global__ void load_points(bool hertz, PointState<T>* points) {
 template <class T>
 __global__ void share_patches(bool hertz, Landscape<T>* patches, const T* ridges, T* shares) {
   Landscape<T>& patch = patches[threadIdx.x];
-  patch.connect([=](int i, int j) { return ridges[i * most_points + j]; }, [](int, int) { return 1.0F; });
-  for (int i = 0; i < patch.count; ++i) shares[i] = patch.share(hertz, i);
+  patch.share_out(hertz, [=](int i, int j) { return ridges[i * most_points + j]; }, [](int, int) { return 1.0F; }, [=](int i, float share) { shares[i] = share; });
 }
 
 template <class T>

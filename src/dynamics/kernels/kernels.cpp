@@ -2,6 +2,7 @@
 
 #include "dynamics/kernels/body_kernel.hpp"
 #include "dynamics/kernels/contact_kernel.hpp"
+#include "dynamics/kernels/patch_kernel.hpp"
 
 namespace riprap::RIPRAP_TARGET {
 
@@ -12,6 +13,7 @@ constinit const Kernels kernels{
     .load_spheres =
         [](const ContactJob& job) { return with_kernel(job, [](auto kernel) { return kernel.load_spheres(); }); },
     .move_points = [](const ContactJob& job) { with_kernel(job, [](auto kernel) { kernel.move_points(); }); },
+    .share_patches = share_patches,
     .load_points =
         [](const ContactJob& job) { return with_kernel(job, [](auto kernel) { return kernel.load_points(); }); },
 };
