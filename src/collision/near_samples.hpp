@@ -87,8 +87,9 @@ class NearSamples {
       RoughView::Lookup lookups[most / 4];
       for (int i = 0; i < open; ++i) {
         const QuadVector& centre = samples.groups[level][groups[i]].centre;
-        lookups[i] = rough.look_up({centre.along(to_grid.x) + quad_of(shift.x), centre.along(to_grid.y) + quad_of(shift.y),
-                                    centre.along(to_grid.z) + quad_of(shift.z)});
+        lookups[i] =
+            rough.look_up({centre.along(to_grid.x) + quad_of(shift.x), centre.along(to_grid.y) + quad_of(shift.y),
+                           centre.along(to_grid.z) + quad_of(shift.z)});
       }
       for (int i = 0; i < open; ++i) {
         const SampleGroup& group = samples.groups[level][groups[i]];

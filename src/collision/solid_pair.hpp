@@ -51,7 +51,7 @@ class SolidPair {
       if (!explained(result, sample)) merge(result, descend(midway(sample), effort, result), effort);
     });
     if (result.count == 0) return result;
-    add_supports(near.data(), near.count(), result, support_tilt, support_gain,
+    add_supports(near.data(), near.count(), result, support_tilt, effort.reach / 16,
                  [&](const Sample& sample) { add_support(result, sample.position, effort); });
     return result;
   }
@@ -64,7 +64,6 @@ class SolidPair {
 
  private:
   static constexpr double support_tilt = 0.06;  // the most that a pair turns between searches
-  static constexpr double support_gain = 0.002;
 
   using Sample = NearSamples::Sample;
 

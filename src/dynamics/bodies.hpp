@@ -48,6 +48,9 @@ class Bodies {
   void shift_all(const Vec3& offset);
   // Gives a free body this many times its own mass and inertia.
   void set_ballast(std::uint32_t index, double factor);
+  void set_position(std::uint32_t index, const Vec3& position) {
+    pack(index).position.set(index % pack_size, position);
+  }
   void set_velocity(std::uint32_t index, const Vec3& velocity) {
     pack(index).velocity.set(index % pack_size, velocity);
   }

@@ -58,7 +58,10 @@ void Clock::review(World& world) {
 
   // A frozen normal errs by the square of the bound, which must stay well below the overlap.
   const double overlap = std::isfinite(impact.duration) ? impact.overlap : limits_.typical_overlap;
-  world.set_refresh_bound(settings_.refresh_tolerance * std::clamp(std::sqrt(overlap / usual_overlap), 0.025, 1.0));
+  const double care =
+      std::clamp(static_cast<double>(world.bodies().count()) / 100, 0.25, 1.0);  // few bodies cost little
+  world.set_refresh_bound(care * settings_.refresh_tolerance *
+                          std::clamp(std::sqrt(overlap / usual_overlap), 0.025, 1.0));
 
   const double resolved = impact.duration / (scene ? steps_an_impact(world) : fewest_steps_an_impact);
   flight_step_ = std::min(settings_.longest_step, turning_step(world));

@@ -12,8 +12,9 @@ struct ClockSettings {
   double refresh_tolerance = ContactSettings().refresh_tolerance;
   // In a slow test, the overlap that its stress gives. In a scene zero: there impacts set the step.
   double working_overlap = 0;
-  double working_size = 1;  // of the grains that have that overlap
-  double mass_budget = 1;   // how many times their own mass the grains may have, to lengthen the step
+  double working_size = 1;          // of the grains that have that overlap
+  double inertial_time = HUGE_VAL;  // of a test, at its stress
+  double mass_budget = 1;           // how many times their own mass the grains may have, to lengthen the step
 };
 
 // Chooses the step and the refresh bound from the world's stiffness, masses and speeds, and judges a given step.

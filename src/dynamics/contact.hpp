@@ -7,11 +7,13 @@
 
 namespace riprap {
 
-// What a contact remembers: its tangential and its rolling spring.
+// What a contact remembers: its tangential and its rolling spring. Under hard contact these are the forces
+// themselves, with the normal one.
 template <class T>
 struct History {
   Vector3<T> sliding;
   Vector3<T> rolling;
+  T pressing{};
 
   [[nodiscard]] T energy() const { return (norm2(sliding) + norm2(rolling)) / 2; }
 };
@@ -29,10 +31,16 @@ struct Contact {
   double rolling_radius = 0;  // zero without rolling resistance
   History<double> history;
   bool opens_pair = true;  // the first touching point of these two bodies
+  bool hard = false;
 
-  // The elastic forces, without damping. The shear force acts on the first body.
-  [[nodiscard]] double normal_force(bool hertz) const { return stiffness(hertz) * greater(-gap, 0.0); }
-  [[nodiscard]] Vec3 shear_force(bool hertz) const { return (law.shear * root(stiffness(hertz))) * history.sliding; }
+  [[nodiscard]] bool touches() const { return hard ? history.pressing > 0 : gap < 0; }
+  // Under soft contact the elastic forces, without damping. The shear force acts on the first body.
+  [[nodiscard]] double normal_force(bool hertz) const {
+    return hard ? history.pressing : stiffness(hertz) * greater(-gap, 0.0);
+  }
+  [[nodiscard]] Vec3 shear_force(bool hertz) const {
+    return (hard ? 1 : law.shear * root(stiffness(hertz))) * history.sliding;
+  }
 
  private:
   [[nodiscard]] double stiffness(bool hertz) const {

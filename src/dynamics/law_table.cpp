@@ -55,7 +55,9 @@ LawCoefficients<double> elastic_constants(const Material& a, const Material& b, 
 }  // namespace
 
 LawTable::LawTable(const std::vector<Material>& materials, const ContactSettings& settings)
-    : count_(static_cast<int>(materials.size())), hertz_(settings.model == ContactModel::hertz) {
+    : count_(static_cast<int>(materials.size())),
+      hertz_(settings.model == ContactModel::hertz),
+      hard_(settings.model == ContactModel::hard) {
   std::map<double, double> dampings;
   for (int first = 0; first < count_; ++first) {
     for (int second = 0; second < count_; ++second) {

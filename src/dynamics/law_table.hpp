@@ -25,6 +25,7 @@ class LawTable {
   void set_frictionless(bool frictionless) { frictionless_ = frictionless; }
 
   [[nodiscard]] bool hertz() const { return hertz_; }
+  [[nodiscard]] bool hard() const { return hard_; }
   [[nodiscard]] bool rolls() const { return rolls_; }
   [[nodiscard]] int materials() const { return count_; }
 
@@ -42,6 +43,7 @@ class LawTable {
   std::vector<PairLaw> unit_laws_;  // at unit radius and mass
   int count_;
   bool hertz_;
+  bool hard_;
   bool rolls_ = false;
   bool frictionless_ = false;
 };

@@ -27,7 +27,7 @@ struct PairOverride {
   std::optional<double> rolling_friction;
 };
 
-enum class ContactModel : std::uint8_t { hertz, linear };
+enum class ContactModel : std::uint8_t { hertz, linear, hard };
 
 struct ContactSettings {
   ContactModel model = ContactModel::hertz;

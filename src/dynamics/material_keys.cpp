@@ -44,9 +44,9 @@ struct MaterialKeys : Keys {
 
 struct ContactKeys : Keys {
   int model = with_default("model", "hertz", form::choice({"hertz", "linear"}), "Hertz-Mindlin, or linear springs.");
-  double surface_tolerance = with_default("surface_tolerance", ContactSettings{}.surface_tolerance,
-                                          form::quantity(dimension::fraction, {0.001, 0.05}),
-                                          "The deepest overlap of two meshes that may go unseen, over their size.");
+  double surface_tolerance = with_default(
+      "surface_tolerance", ContactSettings{}.surface_tolerance, form::quantity(dimension::fraction, {0.001, 0.05}),
+      "The deepest overlap of two meshes that may go unseen, over the larger one's size.");
   double refresh_tolerance = with_default(
       "refresh_tolerance", ContactSettings{}.refresh_tolerance, form::quantity(dimension::fraction, {1e-4, 0.05}),
       "The most that two meshes move between looks at their shapes, over their size.");

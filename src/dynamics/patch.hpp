@@ -10,7 +10,8 @@
 // nothing jumps when two patches join over the saddle between them.
 //
 // Only summits that share equally derive from an energy. A point on the slope of a deeper one must share too, or a flat
-// face would flicker, but that feeds vibrations. So its claim fades out over the smallest tilt that the step can afford.
+// face would flicker, but that feeds vibrations. So its claim fades out over the smallest tilt that the step can
+// afford.
 
 namespace riprap {
 

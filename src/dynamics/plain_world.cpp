@@ -96,8 +96,8 @@ PlainWorld::Pair PlainWorld::touch(std::size_t first, std::size_t second, const 
     Losses<double> losses;
     const ContactMotion<double> motion{gap, gap - dot(shift, normal), shift - dot(shift, normal) * normal,
                                        duration > 0 ? 1 / duration : 0};
-    const ContactForce<double> force = contact_force(
-        laws_.hertz(), law.contact, root(shares[i]), motion, history.sliding, losses);
+    const ContactForce<double> force =
+        contact_force(laws_.hertz(), law.contact, root(shares[i]), motion, history.sliding, losses);
     const Vec3 couple = rolling_torque(force, law.rolling_friction, law.radius, normal, duration * (b.spin - a.spin),
                                        history.rolling, losses);
     const Vec3 push = force.shear - force.normal * normal;

@@ -174,8 +174,8 @@ ShapeContacts::Slots ShapeContacts::install(const Surroundings& around, const Te
     if (point.slot == none) continue;
     spare[spares++] = point.slot;
     if (lanes_.gap(point.slot) >= 0) continue;
-    bequeath(cast<double>(point.position), cast<double>(lanes_.normal(point.slot)), lanes_.history(point.slot),
-             bearing, normals.data(), histories.data());
+    bequeath(cast<double>(point.position), cast<double>(lanes_.normal(point.slot)), lanes_.history(point.slot), bearing,
+             normals.data(), histories.data());
   }
 
   Slots slots{};
@@ -252,7 +252,7 @@ void ShapeContacts::visit(const Surroundings& around, const ContactVisitor& visi
       if (points_[number].slot == none) continue;
       Contact contact = lanes_.contact(around, points_[number].slot);
       contact.opens_pair = !opened;
-      opened = opened || contact.gap < 0;
+      opened = opened || contact.touches();
       visitor(contact);
     }
   }

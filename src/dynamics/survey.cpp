@@ -14,7 +14,7 @@ void survey_contacts(const World& world, double grain_size, Survey& result, doub
   world.for_each_contact([&](const Contact& contact) {
     const Bodies::Facts& a = bodies.facts(contact.first);
     const Bodies::Facts& b = bodies.facts(contact.second);
-    if (contact.gap >= 0 || a.inverse_mass + b.inverse_mass == 0) return;
+    if (!contact.touches() || a.inverse_mass + b.inverse_mass == 0) return;
     const double size =
         a.grain || b.grain ? grain_size : pair_size(bodies.marked(contact.first), bodies.marked(contact.second));
     result.mean_overlap -= contact.gap / size;
@@ -89,7 +89,7 @@ std::uint64_t state_hash(const World& world) {
     sum += digest.value();
   });
   world.for_each_contact([&](const Contact& contact) {
-    if (contact.gap >= 0) return;
+    if (!contact.touches()) return;
     const BodyId first = world.bodies().facts(contact.first).id;
     const BodyId second = world.bodies().facts(contact.second).id;
     const double sign = first < second ? 1 : -1;

@@ -44,12 +44,13 @@ void World::choose_units() {
 
 void World::assemble() {
   if (tiles_.empty()) choose_units();
-  margins_.allowance = std::max(margins_.allowance, margins_.refresh * smallest_size_ / (has_meshes_ ? 5 : 2));
+  margins_.allowance = std::max(margins_.allowance, allowance_for(0));
   const double injected = ledger_.refresh_energy;
   rebuild();
   ledger_.refresh_energy = injected;
   std::ranges::fill(bodies_.loads, Row{});
   load_bodies(HUGE_VAL);
+  feel_carriages();
   speed_ = 0;
   for (std::uint32_t index = 0; index < bodies_.slots(); ++index)
     speed_ = std::max(speed_, bodies_.outline_speed(index));
@@ -57,13 +58,21 @@ void World::assemble() {
 
 void World::step(double duration) {
   look_ahead(duration);
+  move_carriages(duration);
   const double power_before = driven_power();
   move_bodies(duration);
   load_bodies(duration);
+  feel_carriages();
   ledger_.work += (power_before + driven_power()) / 2 * duration;
   time_ += duration;
   last_step_ = duration;
   ++counts_.steps;
+}
+
+// A small allowance keeps idle lanes few, and a large one keeps inspections rare.
+double World::allowance_for(double stride) const {
+  const double usual = margins_.refresh * smallest_size_ / (has_meshes_ ? 5 : 2);
+  return std::max(3 * stride, std::clamp(48 * stride, usual / 8, usual));
 }
 
 // Inspects the pairs if some body could use up its allowance in the coming step.
@@ -72,10 +81,9 @@ void World::look_ahead(double duration) {
   const double stride = 1.25 * (speed_ + norm(gravity_) * duration) * duration;
   if (!(stride < smallest_size_)) blame_fastest(duration);
   const bool correct = counts_.steps % steps_between_corrections == steps_between_corrections - 1;
-  const double usual = margins_.refresh * smallest_size_ / (has_meshes_ ? 5 : 2);
-  if (moved_ + stride <= margins_.allowance && margins_.allowance < 4 * std::max(usual, 4 * stride) && !correct) return;
+  const double wanted = allowance_for(stride);
+  if (moved_ + stride <= margins_.allowance && margins_.allowance < 5 * wanted && !correct) return;
 
-  const double wanted = std::max(usual, 3 * stride);
   if (wanted > 1.5 * margins_.allowance) {
     const auto growth = static_cast<float>(2 * (wanted - margins_.allowance));
     for_each_tile([&](Tile& tile) {
@@ -138,6 +146,37 @@ void World::gather_findings() {
   if (all.deepest > fatal_overlap) {
     throw BlowUp(fmt::format("{} overlaps {} by {:.0f}% of its size", describe(all.first), describe(all.second),
                              100 * all.deepest));
+  }
+}
+
+std::size_t World::add_carriage(const Carriage& carriage) {
+  carriages_.push_back(carriage);
+  return carriages_.size() - 1;
+}
+
+void World::feel_carriages() {
+  for (Carriage& carriage : carriages_) {
+    carriage.resistance = 0;
+    for (const Carriage::Mount& mount : carriage.mounts) {
+      const Row& load = bodies_.loads[bodies_.index_of(mount.body)];
+      carriage.resistance += units_.force * (dot(cast<double>(load.linear), mount.linear) +
+                                             units_.length * dot(cast<double>(load.angular), mount.angular));
+    }
+  }
+}
+
+void World::move_carriages(double duration) {
+  for (Carriage& carriage : carriages_) {
+    carriage.speed = carriage.speed_under(carriage.resistance, (last_step_ + duration) / 2, duration);
+    carriage.travel += duration * carriage.speed;
+    for (const Carriage::Mount& mount : carriage.mounts) drive(mount.body, {});
+  }
+  for (const Carriage& carriage : carriages_) {
+    for (const Carriage::Mount& mount : carriage.mounts) {
+      const std::uint32_t index = bodies_.index_of(mount.body);
+      drive(mount.body, bodies_.velocity(index) + carriage.speed * mount.linear,
+            bodies_.driven_spin(index) + carriage.speed * mount.angular);
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "dynamics/carriage.hpp"
 #include "dynamics/instruction_sets.hpp"
 #include "dynamics/tiles.hpp"
 
@@ -43,9 +44,10 @@ class World {
  public:
   explicit World(LawTable laws, const Kernels& kernels = chosen_kernels());
 
-  // After adding bodies or changing the laws, call `assemble` before anything else.
+  // After adding or placing bodies or changing the laws, call `assemble` before anything else.
   BodyId add(const BodyDefinition& body);
   void set_frictionless(bool frictionless) { laws_.set_frictionless(frictionless); }
+  void place(BodyId id, const Vec3& position) { bodies_.set_position(bodies_.index_of(id), position); }
   void assemble();
 
   // Throws BlowUp if the motion has blown up.
@@ -56,6 +58,10 @@ class World {
   // The most that a pair moves between looks at its shapes, over its size.
   void set_refresh_bound(double bound) { margins_.refresh = bound; }
   void drive(BodyId id, const Vec3& velocity, const Vec3& spin = {});
+  // Returns its number. Any of its values may be changed between steps.
+  std::size_t add_carriage(const Carriage& carriage);
+  [[nodiscard]] Carriage& carriage(std::size_t number) { return carriages_[number]; }
+  [[nodiscard]] const Carriage& carriage(std::size_t number) const { return carriages_[number]; }
   // Adds a uniform stretching to the grains' velocities, and books the energy as work.
   void stir(const Vec3& strain_rate, const Vec3& centre);
   void set_ballast(std::uint32_t index, double factor) { bodies_.set_ballast(index, factor); }
@@ -87,10 +93,13 @@ class World {
 
  private:
   void choose_units();
+  [[nodiscard]] double allowance_for(double stride) const;
   void look_ahead(double duration);
   void inspect(bool every_lane);
   void rebuild();
   void gather_findings();
+  void move_carriages(double duration);
+  void feel_carriages();
   void move_bodies(double duration);
   void load_bodies(double duration);
   [[nodiscard]] double driven_power() const;
@@ -104,6 +113,7 @@ class World {
   Bodies bodies_;
   std::vector<Tile> tiles_;
   std::map<BodyId, std::string> names_;
+  std::vector<Carriage> carriages_;
   Units units_;
   Vec3 gravity_;
   Drag drag_;

@@ -46,6 +46,7 @@ Reading Laboratory::read() const {
 ClockSettings Laboratory::clock_for(double stress, double strain_rate, ClockSettings settings) const {
   constexpr double most_mass = 1.5;
   settings.working_overlap = specimen.working_overlap(world.laws(), stress);
+  settings.inertial_time = specimen.inertial_time(stress);
   settings.working_size = specimen.mean_diameter;
   // Added mass counts in the inertial number, and must not be what takes it past its bound.
   const double room = std::pow(0.99 * quasi_static_limit / (strain_rate * specimen.inertial_time(stress)), 2);

@@ -28,7 +28,7 @@ std::vector<FrameContact> contact_lines(const World& world) {
   const bool hertz = world.laws().hertz();
   std::vector<FrameContact> lines;
   world.for_each_contact([&](const Contact& contact) {
-    if (contact.gap >= 0) return;
+    if (!contact.touches()) return;
     if (contact.opens_pair) {
       const Vec3 from = bodies.position(contact.first);
       const ShapeKind kind = bodies.marked(contact.second).shape->kind();

@@ -20,8 +20,9 @@ struct Terrain {
     Landscape<double> landscape{.count = static_cast<int>(overlaps.size())};
     std::ranges::copy(overlaps, landscape.overlap);
     std::vector<double> result(overlaps.size());
-    landscape.share_out(true, [this](int i, int j) { return ridges[i][j]; }, [](int, int) { return fading_over(span); },
-                        [&](int i, double share) { result[i] = share * std::pow(overlaps[i], 1.5); });
+    landscape.share_out(
+        true, [this](int i, int j) { return ridges[i][j]; }, [](int, int) { return fading_over(span); },
+        [&](int i, double share) { result[i] = share * std::pow(overlaps[i], 1.5); });
     return result;
   }
 

@@ -37,7 +37,7 @@ TEST_P(Pile, MovesAsThePlainTwinDoesOnEveryInstructionSet) {
   const Vec3 gravity{0, 0, -9.81};
   PlainWorld plain(laws(), bodies, gravity);
   // The two take a solid's normals and levers at different moments of a step, and so agree to first order in it.
-  const int parts = solids() ? 4 : 1;
+  const int parts = solids() ? 8 : 1;
   advance(plain, parts * steps(), step / parts);
 
   for (const Kernels* kernels : available_kernels()) {

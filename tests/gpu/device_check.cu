@@ -29,7 +29,9 @@ __global__ void load_points(bool hertz, PointState<T>* points) {
 template <class T>
 __global__ void share_patches(bool hertz, Landscape<T>* patches, const T* ridges, T* shares) {
   Landscape<T>& patch = patches[threadIdx.x];
-  patch.share_out(hertz, [=](int i, int j) { return ridges[i * most_points + j]; }, [](int, int) { return 1.0F; }, [=](int i, float share) { shares[i] = share; });
+  patch.share_out(
+      hertz, [=](int i, int j) { return ridges[i * most_points + j]; }, [](int, int) { return 1.0F; },
+      [=](int i, float share) { shares[i] = share; });
 }
 
 template <class T>
