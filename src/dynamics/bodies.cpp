@@ -216,15 +216,16 @@ BodyState Bodies::state(std::uint32_t index, const Row& load, const BodyJob& job
                   .velocity = velocity(index),
                   .force = job.force_unit * cast<double>(load.linear),
                   .torque = (job.force_unit * job.length_unit) * cast<double>(load.angular)};
+  const double kick = job.keep_loads && state.force != Vec3{} ? 0 : job.kick;
   Vec3 momentum = lanes.momentum.get(lane);
-  momentum += (lanes.turns[lane] * job.kick) * (state.torque - job.drag.spin_rate * momentum);
+  momentum += (lanes.turns[lane] * kick) * (state.torque - job.drag.spin_rate * momentum);
   state.spin = spin_from(state.placed.orientation, lanes.inverse_inertia.get(lane), momentum);
   if (fact.motion == Motion::free) {
     const Vec3 flow = times(job.drag.strain_rate, state.placed.position - job.drag.centre);
     state.mass = 1 / fact.inverse_mass;
     state.ballast = 1 / lanes.inverse_mass[lane] - state.mass;
     const Vec3 acceleration = lanes.inverse_mass[lane] * (state.mass * job.gravity + state.force);
-    state.velocity += job.kick * (acceleration - job.drag.rate * (state.velocity - flow));
+    state.velocity += kick * (acceleration - job.drag.rate * (state.velocity - flow));
     state.kinetic_energy =
         (norm2(state.velocity) / lanes.inverse_mass[lane] + lanes.turns[lane] * dot(momentum, state.spin)) / 2;
   }

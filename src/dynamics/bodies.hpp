@@ -12,6 +12,7 @@ namespace riprap {
 struct Units {
   double length = 1;
   double force = 1;
+  double mass = 1;
 
   [[nodiscard]] double energy() const { return length * force; }
 };
@@ -77,7 +78,8 @@ class Bodies {
   // Whether no body of the range has a preferred axis or a turning outline.
   [[nodiscard]] bool round(std::uint32_t begin, std::uint32_t end) const;
 
-  // The stored velocities lag half a step, and `job.kick` makes that up.
+  // The stored velocities lag half a step, and `job.kick` makes that up. Hard contacts' forces belong to the step that
+  // is over, so a body that has any is left as it is.
   [[nodiscard]] BodyState state(std::uint32_t index, const Row& load, const BodyJob& job) const;
 
   [[nodiscard]] BodyPack* packs_from(std::uint32_t index) { return &pack(index); }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "dynamics/body.hpp"
+#include "dynamics/bodies.hpp"
 
 namespace riprap {
 
@@ -26,6 +26,15 @@ struct Carriage {
   double travel = 0;
   double speed = 0;
   double resistance = 0;  // what the contacts push it with, as of the last step
+
+  [[nodiscard]] double force_of(const Row* loads, const Bodies& bodies, const Units& units) const {
+    double sum = 0;
+    for (const Mount& mount : mounts) {
+      const Row& row = loads[bodies.index_of(mount.body)];
+      sum += dot(cast<double>(row.linear), mount.linear) + units.length * dot(cast<double>(row.angular), mount.angular);
+    }
+    return units.force * sum;
+  }
 
   // Its own spring and dashpot are implicit, so they may be as stiff as one likes.
   [[nodiscard]] double mobility(double kick, double step) const {

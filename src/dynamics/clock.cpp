@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "dynamics/hard_clock.hpp"
 
 namespace riprap {
 namespace {
@@ -40,8 +41,10 @@ double Clock::next_step(World& world) {
   if (settings_.step) return step_;
 
   // Far from any contact a step need only keep the bodies within what has been inspected.
-  const double path = apart ? world.free_path() : world.smallest_size() / 50;
+  const double path = apart ? world.free_path() : stride_ * world.smallest_size();
   const double travel = std::min(path / world.fastest_speed(), std::sqrt(path / norm(world.gravity())));
+  // The hard solver prepares anew for each change of step, so one change must last.
+  if (world.laws().hard() && !apart && travel < step_) step_ = 0.8 * travel;
   return apart && settings_.working_overlap == 0 ? std::min(std::max(step_, travel), flight_step_)
                                                  : std::min(step_, travel);
 }
@@ -52,6 +55,10 @@ void Clock::review(World& world) {
   review_every_ = world.bodies().count() < 100 ? 64 : 256;
   // Where a review only judges the step, and changes nothing, it can be rarer.
   if (scene && settings_.step && world.bodies().count() >= 100) review_every_ = 1024;
+  if (world.laws().hard()) {
+    review_hard(world);
+    return;
+  }
   limits_ = step_limits(world, settings_.working_overlap / 2, settings_.mass_budget);
   const Impact impact = shortest_impact(
       world, std::max({limits_.typical_overlap, settings_.working_overlap / settings_.working_size, 1e-7}));
@@ -83,6 +90,20 @@ void Clock::review(World& world) {
     throw BlowUp(fmt::format("a step of {:.3g} s cannot be stable: the contacts of {} allow {:.3g} s", step_,
                              world.describe(limits_.critical_body), limits_.stable));
   }
+}
+
+void Clock::review_hard(World& world) {
+  const HardPlan plan = plan_hard_steps(world, settings_);
+  review_every_ = 64;
+  limits_.supports.resize(world.bodies().named());
+  world.set_solver(plan.solver);
+  world.set_refresh_bound(plan.refresh_bound);
+  stride_ = plan.stride;
+  flight_step_ = std::min(settings_.longest_step, turning_step(world));
+  const double wanted = std::min(plan.step, flight_step_);
+  if (wanted < 0.9 * step_ || wanted > 1.1 * step_) step_ = wanted;
+  step_ = settings_.step.value_or(step_);
+  step_ratio_ = settings_.step || std::isfinite(settings_.inertial_time) ? step_ / plan.longest_sound : 0;
 }
 
 }  // namespace riprap

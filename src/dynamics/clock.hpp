@@ -7,7 +7,8 @@
 namespace riprap {
 
 struct ClockSettings {
-  std::optional<double> step;  // the user's, in place of ours
+  std::optional<double> step;       // the user's, in place of ours
+  std::optional<double> tolerance;  // and for the hard solver
   double longest_step = HUGE_VAL;
   double refresh_tolerance = ContactSettings().refresh_tolerance;
   // In a slow test, the overlap that its stress gives. In a scene zero: there impacts set the step.
@@ -34,11 +35,13 @@ class Clock {
 
  private:
   void review(World& world);
+  void review_hard(World& world);
 
   ClockSettings settings_;
   StepLimits limits_;
   double step_ = 0;
   double flight_step_ = 0;  // the longest, even with no contact near
+  double stride_ = 0.02;    // the most that a body may move in a step, over the size
   double step_ratio_ = 0;
   int since_review_ = 0;
   int review_every_ = 0;

@@ -32,6 +32,7 @@ struct Contact {
   History<double> history;
   bool opens_pair = true;  // the first touching point of these two bodies
   bool hard = false;
+  double mass = 0;  // along the normal, as the hard solver has it
 
   [[nodiscard]] bool touches() const { return hard ? history.pressing > 0 : gap < 0; }
   // Under soft contact the elastic forces, without damping. The shear force acts on the first body.

@@ -48,8 +48,13 @@ struct Findings {
 // Slots in packs, for the contacts that the kernels work on. A contact keeps its slot for as long as it lasts.
 class ContactLanes {
  public:
-  ContactLanes(bool points, bool rolling, std::uint32_t idle_body)
-      : has_points_(points), has_rolling_(rolling), idle_body_(idle_body) {}
+  enum class Kind : std::uint8_t { spheres, points, hard };
+
+  ContactLanes(Kind kind, bool rolling, std::uint32_t idle_body)
+      : has_points_(kind != Kind::spheres),
+        has_hard_(kind == Kind::hard),
+        has_rolling_(rolling),
+        idle_body_(idle_body) {}
 
   void reserve(std::size_t contacts);
   [[nodiscard]] std::uint32_t acquire(const Surroundings& around, const Territory& territory, std::uint32_t first,
@@ -75,18 +80,27 @@ class ContactLanes {
 
   [[nodiscard]] Contact contact(const Surroundings& around, std::uint32_t slot) const;
   [[nodiscard]] ContactJob job(ContactJob common);
-  [[nodiscard]] std::size_t used() const { return count_ - vacant_.size(); }
-  [[nodiscard]] std::size_t vacant() const { return vacant_.size(); }
+  [[nodiscard]] std::size_t slots() const { return count_; }
+  [[nodiscard]] std::size_t used() const { return used_; }
+  [[nodiscard]] std::size_t vacant() const { return most_used_ - used_; }  // that a new start would save
 
  private:
+  void add_pack();
+  [[nodiscard]] std::uint32_t any_slot();
+  [[nodiscard]] std::uint32_t slot_apart_from(std::uint32_t first, std::uint32_t second);
   void clear(std::uint32_t slot);
 
   std::vector<ContactPack> contacts_;
   std::vector<PointPack> points_;
   std::vector<RollingPack> rolling_;
-  std::vector<std::uint32_t> vacant_;
+  std::vector<HardPack> hard_;
+  std::vector<std::uint32_t> vacant_;  // slots; under hard contact, packs that have one
+  std::vector<std::uint16_t> taken_;   // under hard contact, a bit for each lane of a pack
+  std::uint32_t used_ = 0;
+  std::uint32_t most_used_ = 0;
   std::uint32_t count_ = 0;
   bool has_points_;
+  bool has_hard_;
   bool has_rolling_;
   std::uint32_t idle_body_;  // what empty lanes point at
 };

@@ -33,4 +33,27 @@ void bequeath(const Vec3& position, const Vec3& normal, const History<T>& histor
   add(heirs[heir].rolling, history.rolling);
 }
 
+// Under hard contact the history is the force, from which the next sweeps start. Where several arrive, they add.
+template <class T>
+void bequeath_force(const Vec3& position, const Vec3& normal, const History<T>& force, const Manifold& manifold,
+                    const Vec3* new_normals, History<T>* heirs) {
+  int heir = -1;
+  double nearest = HUGE_VAL;
+  for (int i = 0; i < manifold.count; ++i) {
+    const ContactPoint& point = manifold.points[i];
+    const double distance =
+        norm2(point.position - position) + 0.1 * norm2(new_normals[i] - normal) + 10 * greater(point.gap, 0.0);
+    if (distance >= nearest || dot(new_normals[i], normal) < 0.5) continue;
+    heir = i;
+    nearest = distance;
+  }
+  if (heir < 0) return;
+  // The force keeps its direction in space, and the bodies their balance.
+  const Vector3<T> to = cast<T>(new_normals[heir]);
+  const Vector3<T> whole = force.sliding - force.pressing * cast<T>(normal);
+  heirs[heir].pressing += greater(-dot(whole, to), T(0));
+  heirs[heir].sliding += whole - dot(whole, to) * to;
+  heirs[heir].rolling += force.rolling - dot(force.rolling, to) * to;
+}
+
 }  // namespace riprap

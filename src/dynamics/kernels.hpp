@@ -17,11 +17,13 @@ struct Drag {
 
 struct BodyJob {
   BodyPack* packs = nullptr;
-  Row* loads = nullptr;  // cleared once read
+  Row* loads = nullptr;
   Row* motions = nullptr;
-  std::size_t count = 0;  // of bodies
-  bool round = false;     // no body has a preferred axis
-  double kick = 0;        // the time from the last half step to the next
+  std::size_t count = 0;    // of bodies
+  bool round = false;       // no body has a preferred axis
+  bool keep_loads = false;  // else they are cleared once read
+  bool rehearse = false;    // only find the motions
+  double kick = 0;          // the time from the last half step to the next
   double step = 0;
   double length_unit = 1;
   double force_unit = 1;
@@ -38,11 +40,30 @@ struct ContactJob {
   ContactPack* contacts = nullptr;
   PointPack* points = nullptr;
   RollingPack* rolling = nullptr;
+  HardPack* hard = nullptr;
   std::size_t count = 0;  // of contacts
   const Row* motions = nullptr;
   Row* loads = nullptr;
   float per_step = 0;  // scaled like the contacts' damping
   bool hertz = true;
+};
+
+struct HardJob {
+  ContactJob lanes;
+  Row* motions = nullptr;
+  const Row* mobilities = nullptr;  // the inverse inertia's diagonal, the inverse mass, and the rest of the former
+  Row* loads = nullptr;
+  float push = 0;    // the motion that a unit of force gives a unit of mass in a step
+  float give = 0;    // the sag that is allowed for them
+  float bounce = 1;  // the part of the restitution that is given
+  bool judged = false;
+  bool rehearse = false;
+};
+
+// The squared size of a sweep's changes, and of what they changed.
+struct SweepTally {
+  double change2 = 0;
+  double scale2 = 0;
 };
 
 struct PatchJob {
@@ -59,6 +80,10 @@ struct Kernels {
   void (*move_points)(const ContactJob&);
   void (*share_patches)(const ContactJob&, const PatchJob&);
   Losses<double> (*load_points)(const ContactJob&);
+  void (*prepare_hard)(const HardJob&);
+  SweepTally (*sweep_hard)(const HardJob&);
+  void (*load_hard)(const HardJob&);
+  Losses<double> (*advance_hard)(const HardJob&);
 };
 
 }  // namespace riprap

@@ -63,16 +63,18 @@ LawTable::LawTable(const std::vector<Material>& materials, const ContactSettings
     for (int second = 0; second < count_; ++second) {
       const Material& a = materials[first];
       const Material& b = materials[second];
-      PairLaw pair{elastic_constants(a, b, hertz_), std::min(a.rolling_friction, b.rolling_friction), 1};
+      PairLaw pair{hard_ ? LawCoefficients<double>{.stiffness = 1} : elastic_constants(a, b, hertz_),
+                   std::min(a.rolling_friction, b.rolling_friction), 1, std::min(a.restitution, b.restitution),
+                   std::min(a.tangential_restitution, b.tangential_restitution)};
       pair.contact.friction = std::min(a.friction, b.friction);
-      double restitution = std::min(a.restitution, b.restitution);
+      double& restitution = pair.restitution;
       for (const PairOverride& given : settings.pairs) {
         if (std::minmax(given.first, given.second) != std::minmax(first, second)) continue;
         pair.contact.friction = given.friction.value_or(pair.contact.friction);
         pair.rolling_friction = given.rolling_friction.value_or(pair.rolling_friction);
         restitution = given.restitution.value_or(restitution);
       }
-      if (!dampings.contains(restitution)) dampings[restitution] = damping_for(restitution, hertz_);
+      if (!dampings.contains(restitution)) dampings[restitution] = hard_ ? 0 : damping_for(restitution, hertz_);
       pair.contact.damping = dampings[restitution];
       rolls_ = rolls_ || pair.rolling_friction > 0;
       unit_laws_.push_back(pair);

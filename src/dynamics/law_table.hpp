@@ -10,7 +10,9 @@ namespace riprap {
 struct PairLaw {
   LawCoefficients<double> contact;
   double rolling_friction = 0;
-  double radius = 0;  // effective
+  double radius = 0;       // effective
+  double restitution = 0;  // these two for hard contact
+  double tangential_restitution = 0;
 };
 
 // The law between any two materials. Walls and grains combine by the same rules.

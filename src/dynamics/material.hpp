@@ -15,7 +15,8 @@ struct Material {
   double friction = 0;  // coefficient
   double restitution = 0.5;
   double rolling_friction = 0;
-  double stiffness = 0;  // linear law
+  double stiffness = 0;               // linear law
+  double tangential_restitution = 0;  // hard contact
 };
 
 // Replaces the rule that a pair of materials takes the lesser value.

@@ -13,16 +13,14 @@ namespace {
 
 constexpr double least_restitution = 0.05;
 
-Form<double> restitution_form() {
-  const Form<double> fraction = form::quantity(dimension::fraction, {0, 1});
-  return {
-      fraction.description, [=](const Entry& entry) {
-        const double given = fraction.read(entry);
-        if (given >= least_restitution) return given;
-        entry.note(fmt::format("raised from {} to {}, the least that soft contact gives.", given, least_restitution));
-        entry.resolve(least_restitution);
-        return least_restitution;
-      }};
+Form<double> restitution_form() { return form::quantity(dimension::fraction, {0, 1}); }
+
+double restitution_under(ContactModel model, double given, const Entry& table) {
+  if (model == ContactModel::hard || given >= least_restitution) return given;
+  const Entry entry = table.at("restitution");
+  entry.note(fmt::format("raised from {} to {}, the least that soft contact gives.", given, least_restitution));
+  entry.resolve(least_restitution);
+  return least_restitution;
 }
 
 struct MaterialKeys : Keys {
@@ -36,14 +34,18 @@ struct MaterialKeys : Keys {
       optional("stiffness", form::positive(dimension::stiffness), "Normal stiffness. Needed by the linear law.");
   double friction = with_default("friction", Material{}.friction, friction_form(), "Coulomb friction at a contact.");
   double restitution = with_default("restitution", Material{}.restitution, restitution_form(),
-                                    "Rebound speed over impact speed. Less than 0.05 is raised to 0.05.");
+                                    "Rebound speed over impact speed. Soft contact raises less than 0.05 to that.");
+  double tangential_restitution =
+      with_default("tangential_restitution", Material{}.tangential_restitution, restitution_form(),
+                   "Hard contact: the part of its slip that an impact reverses, if friction allows.");
   double rolling_friction =
       with_default("rolling_friction", Material{}.rolling_friction, form::not_negative(dimension::number),
                    "The rolling torque is limited to this × normal force × effective radius.");
 };
 
 struct ContactKeys : Keys {
-  int model = with_default("model", "hertz", form::choice({"hertz", "linear"}), "Hertz-Mindlin, or linear springs.");
+  int model = with_default("model", "hertz", form::choice({"hertz", "linear", "hard"}),
+                           "Hertz-Mindlin, linear springs, or rigid bodies.");
   double surface_tolerance = with_default(
       "surface_tolerance", ContactSettings{}.surface_tolerance, form::quantity(dimension::fraction, {0.001, 0.05}),
       "The deepest overlap of two meshes that may go unseen, over the larger one's size.");
@@ -61,7 +63,7 @@ struct PairKeys : Keys {
       optional("rolling_friction", form::not_negative(dimension::number), "For this pair.");
 };
 
-PairOverride read_pair(const Entry& table, const std::vector<std::string>& material_names) {
+PairOverride read_pair(const Entry& table, ContactModel model, const std::vector<std::string>& material_names) {
   const auto keys = read<PairKeys>(table);
   const std::vector<Entry> names = keys.materials.items();
   if (keys.materials.value().type != Value::Type::list || names.size() != 2) {
@@ -70,8 +72,10 @@ PairOverride read_pair(const Entry& table, const std::vector<std::string>& mater
   if (!keys.friction && !keys.restitution && !keys.rolling_friction) {
     table.fail("this overrides nothing. Give friction, restitution or rolling_friction.");
   }
+  std::optional<double> restitution;
+  if (keys.restitution) restitution = restitution_under(model, *keys.restitution, table);
   const Form<int> material = form::reference("material", material_names);
-  return {material.read(names[0]), material.read(names[1]), keys.friction, keys.restitution, keys.rolling_friction};
+  return {material.read(names[0]), material.read(names[1]), keys.friction, restitution, keys.rolling_friction};
 }
 
 bool is_angle(const Entry& entry) {
@@ -104,7 +108,7 @@ ContactSettings read_contact(const Entry& table, const std::vector<std::string>&
   const auto keys = read<ContactKeys>(table);
   ContactSettings settings{static_cast<ContactModel>(keys.model), {}, keys.surface_tolerance, keys.refresh_tolerance};
   for (const Entry& entry : keys.pairs.value_or(std::vector<Entry>{})) {
-    const PairOverride pair = read_pair(entry, material_names);
+    const PairOverride pair = read_pair(entry, settings.model, material_names);
     for (const PairOverride& earlier : settings.pairs) {
       if (std::minmax(earlier.first, earlier.second) == std::minmax(pair.first, pair.second)) {
         entry.at("materials").fail("this pair is given twice. Merge the two tables.");
@@ -127,15 +131,19 @@ Material read_material(const Entry& table, ContactModel model) {
     table.fail(fmt::format("the linear law needs stiffness, such as {}.", dimension::stiffness.example));
   }
   if (model == ContactModel::hertz && keys.stiffness) table.at("stiffness").note("the Hertz law does not use it.");
+  if (model != ContactModel::hard && keys.tangential_restitution > 0) {
+    table.at("tangential_restitution").note("soft contact does not use it: there the tangential spring decides.");
+  }
   if (!friction_given) table.note("friction is not given, so this material has none.");
   return {.name = table.value().key,
           .density = keys.density,
           .young_modulus = keys.young_modulus.value_or(0),
           .poisson_ratio = keys.poisson_ratio,
           .friction = keys.friction,
-          .restitution = keys.restitution,
+          .restitution = restitution_under(model, keys.restitution, table),
           .rolling_friction = keys.rolling_friction,
-          .stiffness = keys.stiffness.value_or(0)};
+          .stiffness = keys.stiffness.value_or(0),
+          .tangential_restitution = keys.tangential_restitution};
 }
 
 std::vector<Section> material_sections() {

@@ -73,6 +73,30 @@ struct alignas(64) PointPack {
   float earlier_gap[pack_size];
 };
 
+struct MobilityPack {
+  float linear[pack_size];
+  VectorPack<float> diagonal;
+  VectorPack<float> across;
+};
+
+// What hard contact needs besides. There a contact's `spring` is its shear force, and a rolling one its torque.
+struct alignas(64) HardPack {
+  float pressing[pack_size];
+  std::uint32_t second_source[pack_size];  // the row that has the second body's motion during a sweep
+  VectorPack<float> aim;
+  float normal_mass[pack_size];
+  float shear_mass[pack_size];
+  VectorPack<float> coupling;
+  MobilityPack first;
+  MobilityPack second;
+  float rolling_mass[pack_size];
+  float second_moves[pack_size];  // one unless it is a wall
+  float second_feels[pack_size];  // one for a wall on a carriage
+  VectorPack<float> before;       // the relative motion in the last step
+  float restitution[pack_size];
+  float tangential_restitution[pack_size];
+};
+
 // A pack of patches of up to `size` points is a row of slots for each point, and then for each two points a row of
 // ridges and one of fading.
 union alignas(64) PatchRow {

@@ -130,7 +130,9 @@ void ShapeContacts::refresh(const Surroundings& around, const Territory& territo
     slack = std::min(slack, std::max(bound, gap - unseen));
     findings.note_overlap(around.bodies, pair.first, pair.second, -gap / pair_size(a, b));
   }
-  if (manifold.count + earlier.count > 0) {
+  if (around.laws.hard()) {
+    if (manifold.count + earlier.count > 0) install(around, territory, index, manifold);
+  } else if (manifold.count + earlier.count > 0) {
     const double before = energy_of(memory, around.laws.hertz());
     // Ridges are measured anew at each search, except on a plane, where they are the first shape's own.
     static constexpr Patch unknown;
@@ -173,9 +175,11 @@ ShapeContacts::Slots ShapeContacts::install(const Surroundings& around, const Te
     memory.points = point.next;
     if (point.slot == none) continue;
     spare[spares++] = point.slot;
-    if (lanes_.gap(point.slot) >= 0) continue;
-    bequeath(cast<double>(point.position), cast<double>(lanes_.normal(point.slot)), lanes_.history(point.slot), bearing,
-             normals.data(), histories.data());
+    const History<float> history = lanes_.history(point.slot);
+    if (around.laws.hard() ? history.pressing == 0 : lanes_.gap(point.slot) >= 0) continue;
+    (around.laws.hard() ? bequeath_force<float> : bequeath<float>)(cast<double>(point.position),
+                                                                   cast<double>(lanes_.normal(point.slot)), history,
+                                                                   bearing, normals.data(), histories.data());
   }
 
   Slots slots{};

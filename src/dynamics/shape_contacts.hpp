@@ -10,7 +10,8 @@ namespace riprap {
 // normals; the shapes are looked at again only when the pair has moved by the refresh bound.
 class ShapeContacts {
  public:
-  ShapeContacts(bool rolling, std::uint32_t idle_body) : lanes_(true, rolling, idle_body) {}
+  ShapeContacts(const LawTable& laws, std::uint32_t idle_body)
+      : lanes_(laws.hard() ? ContactLanes::Kind::hard : ContactLanes::Kind::points, laws.rolls(), idle_body) {}
 
   // Where a pair stood before the bodies were arranged anew.
   struct Earlier {
@@ -28,6 +29,7 @@ class ShapeContacts {
   void hasten(float distance);
 
   Losses<double> load(const Kernels& kernels, const ContactJob& common);
+  [[nodiscard]] ContactJob job(const ContactJob& common) { return lanes_.job(common); }
   void visit(const Surroundings& around, const ContactVisitor& visitor) const;
   [[nodiscard]] double energy(bool hertz) const;  // in internal units
   [[nodiscard]] const ContactLanes& lanes() const { return lanes_; }

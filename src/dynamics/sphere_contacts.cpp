@@ -67,7 +67,7 @@ void SphereContacts::retire() {
     if (remembers(watch)) retired_.emplace_back(watch.pair, lanes_.history(watch.slot));
   }
   watches_ = std::vector<Watch>();
-  lanes_ = ContactLanes(false, false, 0);
+  lanes_ = ContactLanes(ContactLanes::Kind::spheres, false, 0);
 }
 
 const History<float>* SphereContacts::remembered(BodyPair pair) const {
@@ -87,7 +87,7 @@ void SphereContacts::visit(const Surroundings& around, const ContactVisitor& vis
 
 double SphereContacts::energy(bool hertz) const {
   double sum = 0;
-  for (std::uint32_t slot = 0; slot < lanes_.used() + lanes_.vacant(); ++slot) {
+  for (std::uint32_t slot = 0; slot < lanes_.slots(); ++slot) {
     sum +=
         normal_energy(hertz, lanes_.stiffness(slot), std::max(-lanes_.gap(slot), 0.0F)) + lanes_.history(slot).energy();
   }

@@ -17,7 +17,7 @@ struct BodyPair {
 // A tile's pairs of spheres. Only those that could touch before the next inspection have a lane.
 class SphereContacts {
  public:
-  SphereContacts(bool rolling, std::uint32_t idle_body) : lanes_(false, rolling, idle_body) {}
+  SphereContacts(bool rolling, std::uint32_t idle_body) : lanes_(ContactLanes::Kind::spheres, rolling, idle_body) {}
 
   using Recall = std::function<History<float>(BodyPair)>;
 

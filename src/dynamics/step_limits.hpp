@@ -11,6 +11,7 @@ namespace riprap {
 struct Support {
   double stiffness = 0;
   double viscosity = 0;
+  double mass = 0;  // of the layer of grains on it
 };
 
 struct StepLimits {

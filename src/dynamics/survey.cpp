@@ -17,7 +17,7 @@ void survey_contacts(const World& world, double grain_size, Survey& result, doub
     if (!contact.touches() || a.inverse_mass + b.inverse_mass == 0) return;
     const double size =
         a.grain || b.grain ? grain_size : pair_size(bodies.marked(contact.first), bodies.marked(contact.second));
-    result.mean_overlap -= contact.gap / size;
+    result.mean_overlap -= std::min(contact.gap, 0.0) / size;
     result.max_overlap = std::max(result.max_overlap, -contact.gap / size);
     mean_force += norm(contact.shear_force(hertz) - contact.normal_force(hertz) * contact.normal);
     ++points;
@@ -98,6 +98,7 @@ std::uint64_t state_hash(const World& world) {
     digest.add(static_cast<double>(std::max(first, second)));
     digest.add(sign * contact.history.sliding);
     digest.add(sign * contact.history.rolling);
+    digest.add(contact.history.pressing);
     sum += digest.value();
   });
   return sum;

@@ -10,16 +10,17 @@ namespace riprap {
 namespace {
 
 // Enough tiles to share among threads, each small enough to stay in cache and large enough to have few outsiders.
-std::vector<Tile> cut(const Bodies& bodies, bool rolling) {
+std::vector<Tile> cut(const Bodies& bodies, const LawTable& laws) {
   std::vector<Tile> tiles;
-  tiles.emplace_back(0, bodies.named(), rolling);
+  tiles.emplace_back(0, bodies.named(), laws);
   const std::uint32_t packs = (bodies.slots() - bodies.first_grain()) / pack_size;
-  const std::uint32_t count = packs < 1024 ? std::min(std::bit_floor(packs / 14 + 1), 16U) : (packs + 511) / 512 * 8;
+  // Under hard contact an outsider is split among tiles, which softens its contacts, so there tiles are larger.
+  const std::uint32_t parts = laws.hard() ? packs / 4 : packs;
+  const std::uint32_t count = parts < 1024 ? std::min(std::bit_floor(parts / 14 + 1), 16U) : (parts + 511) / 512 * 8;
   const auto edge = [&](std::uint64_t tile) {
     return bodies.first_grain() + static_cast<std::uint32_t>(tile * packs / count) * pack_size;
   };
-  for (std::uint32_t tile = 0; packs > 0 && tile < count; ++tile)
-    tiles.emplace_back(edge(tile), edge(tile + 1), rolling);
+  for (std::uint32_t tile = 0; packs > 0 && tile < count; ++tile) tiles.emplace_back(edge(tile), edge(tile + 1), laws);
   return tiles;
 }
 
@@ -36,7 +37,8 @@ struct NearPairs {
 
 class PairFinder {
  public:
-  PairFinder(const Bodies& bodies, double skin) : bodies_(bodies), skin_(skin), grid_(all_balls()) {
+  PairFinder(const Bodies& bodies, double skin, bool hard)
+      : bodies_(bodies), skin_(skin), hard_(hard), grid_(all_balls()) {
     for (std::uint32_t body = 0; body < bodies.named(); ++body) {
       if (bodies.marked(body).shape->kind() == ShapeKind::plane) planes_.push_back(body);
     }
@@ -86,7 +88,7 @@ class PairFinder {
     if ((one.confines || other.confines) && one.motion != Motion::free && other.motion != Motion::free) return;
     const Placed& a = bodies_.marked(pair.first);
     const Placed& b = bodies_.marked(pair.second);
-    if (a.shape->kind() == ShapeKind::sphere && b.shape->kind() == ShapeKind::sphere) {
+    if (!hard_ && a.shape->kind() == ShapeKind::sphere && b.shape->kind() == ShapeKind::sphere) {
       pairs.spheres.push_back(pair);
       return;
     }
@@ -98,12 +100,13 @@ class PairFinder {
 
   const Bodies& bodies_;
   double skin_;
+  bool hard_;  // then spheres go the way of all shapes
   NeighbourGrid grid_;
   std::vector<std::uint32_t> planes_;
 };
 
-std::vector<NearPairs> near_pairs(const std::vector<Tile>& tiles, const Bodies& bodies, double skin) {
-  const PairFinder finder(bodies, skin);
+std::vector<NearPairs> near_pairs(const std::vector<Tile>& tiles, const Bodies& bodies, double skin, bool hard) {
+  const PairFinder finder(bodies, skin, hard);
   std::vector<NearPairs> pairs(tiles.size());
   parallel_for(tiles.size(), [&](std::size_t tile) { pairs[tile] = finder.pairs_of(tiles[tile].territory); });
   for (const NearPairs& source : pairs) {
@@ -133,6 +136,7 @@ void assign_stand_ins(std::vector<Tile>& tiles, Bodies& bodies) {
     }
     row += row % 2;  // so that no two tiles write to one cache line
   }
+  for (Tile& tile : tiles) std::ranges::stable_sort(tile.deliveries, {}, &Tile::Delivery::body);
   bodies.loads.reserve(row);
   bodies.loads.resize(row);
 }
@@ -171,14 +175,29 @@ class Archive {
 
 }  // namespace
 
+BodyJob Tile::body_job(Bodies& bodies, BodyJob job) const {
+  if (territory.begin == territory.end) return job;
+  job.packs = bodies.packs_from(territory.begin);
+  job.loads = &bodies.loads[territory.begin];
+  job.motions = &bodies.motions[territory.begin];
+  job.count = territory.end - territory.begin;
+  job.round = round;
+  return job;
+}
+
+void for_each_tile(std::vector<Tile>& tiles, const std::function<void(Tile&)>& work) {
+  work(tiles.front());
+  if (tiles.size() > 1) parallel_for_pinned(tiles.size() - 1, [&](std::size_t index) { work(tiles[index + 1]); });
+}
+
 void retile(std::vector<Tile>& tiles, Bodies& bodies, const Surroundings& around, double skin) {
   const auto tiled = static_cast<std::uint32_t>(bodies.motions.size());
   bodies.loads.resize(tiled);
   Archive archive(std::move(tiles), tiled);
   archive.set_order(bodies.arrange(around.units));
-  tiles = cut(bodies, around.laws.rolls());
+  tiles = cut(bodies, around.laws);
 
-  std::vector<NearPairs> pairs = near_pairs(tiles, bodies, skin);
+  std::vector<NearPairs> pairs = near_pairs(tiles, bodies, skin, around.laws.hard());
   parallel_for(tiles.size(), [&](std::size_t tile) { list_outsiders(tiles[tile].territory, pairs[tile]); });
   assign_stand_ins(tiles, bodies);
   parallel_for(tiles.size(), [&](std::size_t index) {

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/parallel.hpp"
 
 namespace riprap {
 namespace {
@@ -33,6 +32,12 @@ BodyId World::add(const BodyDefinition& body) {
 
 void World::choose_units() {
   if (!std::isfinite(smallest_size_)) return;
+  if (laws_.hard()) {
+    // The mass of so much water, and about its weight. They only keep floats in range.
+    const double mass = power_of_two_near(1000 * volume_of_size(smallest_size_));
+    units_ = {power_of_two_near(smallest_size_), 16 * mass, mass};
+    return;
+  }
   double stiffness = HUGE_VAL;
   for (int material = 0; material < laws_.materials(); ++material) {
     stiffness = std::min(stiffness, laws_.law(material, material, smallest_size_, 0).contact.stiffness);
@@ -49,7 +54,11 @@ void World::assemble() {
   rebuild();
   ledger_.refresh_energy = injected;
   std::ranges::fill(bodies_.loads, Row{});
-  load_bodies(HUGE_VAL);
+  if (laws_.hard()) {
+    HardSolver::load(solver_parts(0));
+  } else {
+    load_bodies(HUGE_VAL);
+  }
   feel_carriages();
   speed_ = 0;
   for (std::uint32_t index = 0; index < bodies_.slots(); ++index)
@@ -58,15 +67,45 @@ void World::assemble() {
 
 void World::step(double duration) {
   look_ahead(duration);
+  if (laws_.hard()) {
+    step_hard(duration);
+  } else {
+    step_softly(duration);
+  }
+  time_ += duration;
+  last_step_ = duration;
+  ++counts_.steps;
+}
+
+// The forces follow from where the bodies have come to.
+void World::step_softly(double duration) {
   move_carriages(duration);
   const double power_before = driven_power();
   move_bodies(duration);
   load_bodies(duration);
   feel_carriages();
   ledger_.work += (power_before + driven_power()) / 2 * duration;
-  time_ += duration;
-  last_step_ = duration;
-  ++counts_.steps;
+}
+
+// The forces follow from where the bodies may go.
+void World::step_hard(double duration) {
+  const HardSolver::Parts parts = solver_parts(duration);
+  counts_.sweeps += solver_.solve(parts);
+  feel_carriages();
+  const double power_before = driven_power();
+  move_carriages(duration);
+  move_bodies(duration);
+  const Losses<double> losses = solver_.advance(parts);
+  const double part = parts.job.kick / duration;
+  ledger_.damping_loss += part * losses.damping * units_.energy();
+  ledger_.friction_loss += part * losses.friction * units_.energy();
+  ledger_.work += (power_before + driven_power()) / 2 * parts.job.kick;
+}
+
+HardSolver::Parts World::solver_parts(double duration) {
+  BodyJob job = body_job((last_step_ + duration) / 2);
+  job.step = duration;
+  return {tiles_, bodies_, carriages_, *kernels_, job, units_.mass};
 }
 
 // A small allowance keeps idle lanes few, and a large one keeps inspections rare.
@@ -86,7 +125,7 @@ void World::look_ahead(double duration) {
 
   if (wanted > 1.5 * margins_.allowance) {
     const auto growth = static_cast<float>(2 * (wanted - margins_.allowance));
-    for_each_tile([&](Tile& tile) {
+    for_each_tile(tiles_, [&](Tile& tile) {
       tile.spheres.hasten(growth);
       tile.shapes.hasten(growth);
     });
@@ -98,7 +137,7 @@ void World::look_ahead(double duration) {
 }
 
 void World::inspect(bool every_lane) {
-  for_each_tile([&](Tile& tile) { tile.travel = bodies_.mark(tile.territory.begin, tile.territory.end); });
+  for_each_tile(tiles_, [&](Tile& tile) { tile.travel = bodies_.mark(tile.territory.begin, tile.territory.end); });
   bool stale = false;
   std::size_t vacant = 0;
   for (const Tile& tile : tiles_) {
@@ -113,7 +152,7 @@ void World::inspect(bool every_lane) {
     return;
   }
   const Surroundings around = surroundings();
-  for_each_tile([&](Tile& tile) {
+  for_each_tile(tiles_, [&](Tile& tile) {
     tile.findings = tile.spheres.inspect(around, tile.territory, every_lane);
     tile.findings += tile.shapes.inspect(around, tile.territory);
   });
@@ -139,6 +178,7 @@ void World::gather_findings() {
     near_contacts_ += tile.spheres.lanes().used() + tile.shapes.lanes().used();
   }
   moved_ = 0;
+  solver_.forget();
   ledger_.refresh_energy += all.injected;
   counts_.follows += all.follows;
   counts_.searches += all.searches;
@@ -156,12 +196,7 @@ std::size_t World::add_carriage(const Carriage& carriage) {
 
 void World::feel_carriages() {
   for (Carriage& carriage : carriages_) {
-    carriage.resistance = 0;
-    for (const Carriage::Mount& mount : carriage.mounts) {
-      const Row& load = bodies_.loads[bodies_.index_of(mount.body)];
-      carriage.resistance += units_.force * (dot(cast<double>(load.linear), mount.linear) +
-                                             units_.length * dot(cast<double>(load.angular), mount.angular));
-    }
+    carriage.resistance = carriage.force_of(bodies_.loads.data(), bodies_, units_);
   }
 }
 
@@ -183,17 +218,10 @@ void World::move_carriages(double duration) {
 void World::move_bodies(double duration) {
   BodyJob common = body_job((last_step_ + duration) / 2);
   common.step = duration;
-  for_each_tile([&](Tile& tile) {
-    const Territory& own = tile.territory;
-    if (own.begin == own.end) return;
-    if (&tile != &tiles_.front()) tile.collect(bodies_.loads.data(), &bodies_.loads[own.begin]);
-    BodyJob job = common;
-    job.packs = bodies_.packs_from(own.begin);
-    job.loads = &bodies_.loads[own.begin];
-    job.motions = &bodies_.motions[own.begin];
-    job.count = own.end - own.begin;
-    job.round = tile.round;
-    tile.moved = kernels_->move_bodies(job);
+  for_each_tile(tiles_, [&](Tile& tile) {
+    if (&tile != &tiles_.front() && !laws_.hard())
+      tile.collect(bodies_.loads.data(), &bodies_.loads[tile.territory.begin]);
+    tile.moved = kernels_->move_bodies(tile.body_job(bodies_, common));
   });
   double fastest2 = 0;
   for (const Tile& tile : tiles_) {
@@ -211,7 +239,7 @@ void World::load_bodies(double duration) {
                        .loads = bodies_.loads.data(),
                        .per_step = static_cast<float>(1 / duration),
                        .hertz = laws_.hertz()};
-  for_each_tile([&](Tile& tile) {
+  for_each_tile(tiles_, [&](Tile& tile) {
     std::fill_n(job.loads + tile.territory.first_stand_in, tile.territory.outsiders.size(), Row{});
     const Losses<double> spheres = tile.spheres.load(*kernels_, job);
     const Losses<double> shapes = tile.shapes.load(*kernels_, job);
@@ -247,13 +275,13 @@ void World::blame_fastest(double duration) const {
                                      : fmt::format("{} has no finite speed", describe(fastest)));
 }
 
-void World::for_each_tile(const std::function<void(Tile&)>& work) {
-  work(tiles_.front());
-  if (tiles_.size() > 1) parallel_for_pinned(tiles_.size() - 1, [&](std::size_t index) { work(tiles_[index + 1]); });
-}
-
 BodyJob World::body_job(double kick) const {
-  return {.kick = kick, .length_unit = units_.length, .force_unit = units_.force, .gravity = gravity_, .drag = drag_};
+  return {.keep_loads = laws_.hard(),
+          .kick = kick,
+          .length_unit = units_.length,
+          .force_unit = units_.force,
+          .gravity = gravity_,
+          .drag = drag_};
 }
 
 void World::drive(BodyId id, const Vec3& velocity, const Vec3& spin) {
@@ -312,6 +340,7 @@ void World::for_each_contact(const ContactVisitor& visit) const {
 }
 
 double World::elastic_energy() const {
+  if (laws_.hard()) return 0;
   double sum = 0;
   for (const Tile& tile : tiles_) sum += tile.spheres.energy(laws_.hertz()) + tile.shapes.energy(laws_.hertz());
   return sum * units_.energy();

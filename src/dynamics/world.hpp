@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "dynamics/carriage.hpp"
+#include "dynamics/hard_solver.hpp"
 #include "dynamics/instruction_sets.hpp"
 #include "dynamics/tiles.hpp"
 
@@ -26,10 +27,11 @@ struct WorkCounts {
   std::int64_t rebuilds = 0;
   std::int64_t follows = 0;
   std::int64_t searches = 0;
+  std::int64_t sweeps = 0;
 
   WorkCounts operator-(const WorkCounts& other) const {
-    return {steps - other.steps, inspections - other.inspections, rebuilds - other.rebuilds, follows - other.follows,
-            searches - other.searches};
+    return {steps - other.steps,     inspections - other.inspections, rebuilds - other.rebuilds,
+            follows - other.follows, searches - other.searches,       sweeps - other.sweeps};
   }
 };
 
@@ -39,7 +41,7 @@ class BlowUp : public RunError {
   using RunError::RunError;
 };
 
-// Rigid bodies under soft contact, advanced by leapfrog steps. Copying a world copies its exact state.
+// Rigid bodies under soft or hard contact, advanced by leapfrog steps. Copying a world copies its exact state.
 class World {
  public:
   explicit World(LawTable laws, const Kernels& kernels = chosen_kernels());
@@ -57,6 +59,7 @@ class World {
   void set_drag(const Drag& drag) { drag_ = drag; }
   // The most that a pair moves between looks at its shapes, over its size.
   void set_refresh_bound(double bound) { margins_.refresh = bound; }
+  void set_solver(const SolverSettings& settings) { solver_.settings = settings; }
   void drive(BodyId id, const Vec3& velocity, const Vec3& spin = {});
   // Returns its number. Any of its values may be changed between steps.
   std::size_t add_carriage(const Carriage& carriage);
@@ -80,6 +83,7 @@ class World {
   [[nodiscard]] double fastest_speed() const { return speed_; }          // a bound, over all outlines
   // How far each body may move in the next step with no contact arising; zero if some are near already.
   [[nodiscard]] double free_path() const { return near_contacts_ == 0 ? margins_.allowance / 4 : 0; }
+  [[nodiscard]] const HardSolver& solver() const { return solver_; }
   // The deepest overlap, over the pair's size, that inspections have seen since the last call.
   double take_deepest_overlap();
 
@@ -98,13 +102,15 @@ class World {
   void inspect(bool every_lane);
   void rebuild();
   void gather_findings();
+  void step_softly(double duration);
+  void step_hard(double duration);
+  [[nodiscard]] HardSolver::Parts solver_parts(double duration);
   void move_carriages(double duration);
   void feel_carriages();
   void move_bodies(double duration);
   void load_bodies(double duration);
   [[nodiscard]] double driven_power() const;
   [[noreturn]] void blame_fastest(double duration) const;
-  void for_each_tile(const std::function<void(Tile&)>& work);
   [[nodiscard]] BodyJob body_job(double kick) const;
   [[nodiscard]] Surroundings surroundings() const { return {bodies_, laws_, units_, margins_}; }
 
@@ -114,6 +120,7 @@ class World {
   std::vector<Tile> tiles_;
   std::map<BodyId, std::string> names_;
   std::vector<Carriage> carriages_;
+  HardSolver solver_;
   Units units_;
   Vec3 gravity_;
   Drag drag_;

@@ -25,6 +25,9 @@ Box::Box(World& world, const Vec3& low, const Vec3& size, int material) {
                                       .name = fmt::format("the {}{} wall", side == 0 ? '-' : '+', "xyz"[axis])});
     }
   }
+  if (!world.laws().hard()) return;
+  carriages_ = world.add_carriage({});
+  for (int more = 0; more < 3; ++more) world.add_carriage({});
 }
 
 Vec3 Box::size(const World& world) const {
@@ -60,6 +63,10 @@ Support Box::support(const World& world, int axis, const StepLimits& limits, con
 
 void Box::steer(World& world, const std::array<AxisControl, 3>& controls, const StepLimits& limits, const Support& bed,
                 double step) {
+  if (world.laws().hard()) {
+    load(world, controls, bed);
+    return;
+  }
   const Vec3 now = stress(world);
   const Vec3 half = 0.5 * size(world);
   Vec3 rate;
@@ -75,6 +82,10 @@ void Box::steer(World& world, const std::array<AxisControl, 3>& controls, const 
 
 void Box::steer_evenly(World& world, double target, double rate, const StepLimits& limits, const Support& bed,
                        double step) {
+  if (world.laws().hard()) {
+    load_evenly(world, target, rate, bed);
+    return;
+  }
   const Vec3 now = stress(world);
   const Vec3 half = 0.5 * size(world);
   // The mean stress answers to strain as a wall's stress does to its travel.
@@ -86,6 +97,49 @@ void Box::steer_evenly(World& world, double target, double rate, const StepLimit
   }
   const double even = even_servo_.speed(target - (now.x + now.y + now.z) / 3, under, step, rate);
   drive(world, {even, even, even});
+}
+
+// The carriage's speed is a strain rate, and each wall moves inward by its part of `reach` for it.
+void Box::mount(World& world, std::size_t carriage, const Vec3& reach) const {
+  std::vector<Carriage::Mount>& mounts = world.carriage(carriages_ + carriage).mounts;
+  mounts.clear();
+  for (int axis = 0; axis < 3; ++axis) {
+    if (reach[axis] == 0) continue;
+    Vec3 inward;
+    inward[axis] = reach[axis];
+    mounts.push_back({walls_[axis][0], inward});
+    mounts.push_back({walls_[axis][1], -inward});
+  }
+}
+
+void Box::load(World& world, const std::array<AxisControl, 3>& controls, const Support& bed) {
+  const Vec3 extent = size(world);
+  world.carriage(carriages_ + 3) = {};
+  for (int axis = 0; axis < 3; ++axis) {
+    Vec3 reach;
+    reach[axis] = extent[axis] / 2;
+    mount(world, axis, reach);
+    Carriage& carriage = world.carriage(carriages_ + axis);
+    const AxisControl& control = controls[axis];
+    const double area = 2 * area_across(extent, axis);
+    carriage.inverse_mass = control.stress ? 1 / (bed.mass * area * norm2(reach)) : 0;
+    carriage.load = control.stress.value_or(0) * area * reach[axis];
+    carriage.speed_limit = std::abs(control.rate);
+    if (!control.stress) carriage.speed = control.rate;
+    strain_rate_[axis] = carriage.speed;
+  }
+}
+
+void Box::load_evenly(World& world, double stress, double rate, const Support& bed) {
+  const Vec3 extent = size(world);
+  const double volume = extent.x * extent.y * extent.z;
+  for (int axis = 0; axis < 3; ++axis) world.carriage(carriages_ + axis) = {};
+  mount(world, 3, 0.5 * extent);
+  Carriage& carriage = world.carriage(carriages_ + 3);
+  carriage.inverse_mass = 2 / (bed.mass * volume * (extent.x + extent.y + extent.z));
+  carriage.load = 3 * stress * volume;
+  carriage.speed_limit = rate;
+  strain_rate_ = {carriage.speed, carriage.speed, carriage.speed};
 }
 
 void Box::drive(World& world, const Vec3& strain_rate) {

@@ -14,7 +14,8 @@ struct AxisControl {
   double rate = 0;
 };
 
-// Six rigid walls. Opposite ones move alike, so the centre stays where it is.
+// Six rigid walls. Opposite ones move alike, so the centre stays where it is. Under soft contact a servo moves them.
+// Under hard contact a servo has no stiffness to go by, so they carry their loads with a mass of their own.
 class Box {
  public:
   Box() = default;
@@ -34,12 +35,16 @@ class Box {
                     double step);
 
  private:
+  void mount(World& world, std::size_t carriage, const Vec3& reach) const;
+  void load(World& world, const std::array<AxisControl, 3>& controls, const Support& bed);
+  void load_evenly(World& world, double stress, double rate, const Support& bed);
   [[nodiscard]] Support support(const World& world, int axis, const StepLimits& limits, const Support& bed) const;
   void drive(World& world, const Vec3& strain_rate);
 
   std::array<std::array<BodyId, 2>, 3> walls_{};  // low and high, along each axis
   std::array<Servo, 3> servos_;
   Servo even_servo_;
+  std::size_t carriages_ = 0;  // under hard contact, the first of four: one an axis, and one for all alike
   Vec3 strain_rate_;
 };
 

@@ -1,5 +1,7 @@
 #include "lab/laboratory.hpp"
 
+#include "dynamics/hard_clock.hpp"
+
 namespace riprap {
 
 Specimen::Specimen(std::span<const BodyDefinition> grains)
@@ -18,6 +20,7 @@ PairLaw Specimen::typical_law(const LawTable& laws) const {
 }
 
 double Specimen::working_overlap(const LawTable& laws, double stress) const {
+  if (laws.hard()) return hard_overlap * mean_diameter;
   return laws.overlap_under(stress * mean_diameter * mean_diameter, typical_law(laws));
 }
 
@@ -26,7 +29,8 @@ Support Specimen::bed(const LawTable& laws, double stress) const {
   const double overlap = working_overlap(laws, stress);
   const double contacts = 1 / (mean_diameter * mean_diameter);
   return {contacts * laws.tangent_stiffness(overlap, law.stiffness),
-          contacts * law.damping * std::sqrt(secant_stiffness(laws.hertz(), law.stiffness, overlap))};
+          contacts * law.damping * std::sqrt(secant_stiffness(laws.hertz(), law.stiffness, overlap)),
+          density * mean_diameter};
 }
 
 double Reading::q() const { return std::sqrt(norm2(stress - Vec3{stress.y, stress.z, stress.x}) / 2); }

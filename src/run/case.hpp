@@ -29,6 +29,7 @@ struct RunSpec {
   double duration = 0;  // of a scene
   std::optional<double> step;
   double drag = 0;
+  std::optional<double> tolerance;
 };
 
 struct OutputSpec {

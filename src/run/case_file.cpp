@@ -39,6 +39,9 @@ struct RunKeys : Keys {
       optional("step", form::positive(dimension::time), "The time step. Without it the program picks a stable one.");
   double drag = with_default("drag", RunSpec{}.drag, form::not_negative(dimension::rate),
                              "For a scene: a force of −drag × mass × velocity.");
+  std::optional<double> tolerance = optional(
+      "tolerance", form::quantity(dimension::number, {1e-6, 0.1}),
+      "Hard contact: sweep until the residual is below this. A scene of up to 100 bodies does so to 1e-6 by itself.");
 };
 
 struct OutputKeys : Keys {
@@ -134,7 +137,10 @@ Case read_tables(const Entry& root) {
   for (const Entry& table : named_tables(root, "stage")) spec.stages.push_back(read_stage(table));
   for (const Entry& table : named_tables(root, "body")) spec.bodies.push_back(read_body(table, names));
   const auto run = read<RunKeys>(keys.run);
-  spec.run = {run.duration.value_or(0), run.step, run.drag};
+  spec.run = {run.duration.value_or(0), run.step, run.drag, run.tolerance};
+  if (run.tolerance && spec.contact.model != ContactModel::hard) {
+    keys.run.at("tolerance").note("only hard contact has a solver, so this has no effect.");
+  }
   spec.output = read_output(keys.output);
 
   if (spec.stages.empty()) {

@@ -77,18 +77,19 @@ void estimate_test(const Case& spec, const Setup& setup, Estimate& result) {
   result.step = HUGE_VAL;
   for (const StageSpec& stage : spec.stages) {
     if (const auto* consolidate = std::get_if<ConsolidateSpec>(&stage.kind)) stress = consolidate->stress;
-    // A packed grain vibrates about as fast as a twelfth of an impact at the working overlap resolves.
+    // A packed grain vibrates about as fast as a ninth of an impact at the working overlap resolves.
     const double impact =
         setup.laws.impact_time(specimen.working_overlap(setup.laws, stress),
                                specimen.density * volume_of_size(smallest) / 2, specimen.typical_law(setup.laws));
-    const double step = spec.run.step.value_or(impact / 14);
+    const double own_step = setup.laws.hard() ? 0.007 * specimen.inertial_time(stress) : impact / 9;
+    const double step = spec.run.step.value_or(own_step);
     const auto* shear = std::get_if<TriaxialSpec>(&stage.kind);
     const double duration = shear != nullptr
                                 ? -std::log(1 - shear->strain) / strain_rate_of(stage.rate, specimen, stress, height)
                                 : 20 * specimen.inertial_time(stress);
     result.steps += duration / step;
     if (setup.preparation && &stage == &spec.stages.front())
-      result.steps += 60 * specimen.inertial_time(stress) / (impact / 10);
+      result.steps += 60 * specimen.inertial_time(stress) / own_step;
     result.step = std::min(result.step, step);
   }
 }

@@ -84,7 +84,9 @@ void Experiment::run_stage(Stage& stage, const std::string& name, const std::opt
 }
 
 void Experiment::advance(Stage& stage, const std::optional<UntilSpec>& until, double weight, Pacer& pacer) {
-  Clock clock(stage.clock({.step = spec_.run.step, .refresh_tolerance = spec_.contact.refresh_tolerance}));
+  Clock clock(stage.clock({.step = spec_.run.step,
+                           .tolerance = spec_.run.tolerance,
+                           .refresh_tolerance = spec_.contact.refresh_tolerance}));
   const double start = world_.time();
   double next_sample = start;
   for (double step = 0;;) {
@@ -113,7 +115,8 @@ void Experiment::advance(Stage& stage, const std::optional<UntilSpec>& until, do
 
 void Experiment::observe(Stage& stage, const Sample& sample) {
   stage.review(sample.survey);
-  Observation now{sample, stage.stress_error(), std::exchange(step_ratio_, 0), world_.take_deepest_overlap()};
+  Observation now{sample, stage.stress_error(), std::exchange(step_ratio_, 0), world_.take_deepest_overlap(),
+                  world_.solver().residual()};
   now.sample.bodies = {};
   // A scene may have millions of samples, and needs no smoothing, so it is judged a piece at a time.
   if (lab_ == nullptr && seen_.size() == 1024) {

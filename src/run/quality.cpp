@@ -14,15 +14,17 @@ struct Bound {
   double limit;
   bool percent;
   const char* what;
+  double hard_limit = limit;
 };
 
 constexpr Bound all_bounds[] = {
     {"step_ratio", 1, false, "The step over the longest safe one"},
-    {"mean_overlap", 0.02, true, "The mean overlap over the grain size"},
-    {"max_overlap", 0.1, true, "The largest overlap over the size"},
+    {"mean_overlap", 0.02, true, "The mean overlap over the grain size", 5e-4},
+    {"max_overlap", 0.1, true, "The largest overlap over the size", 0.02},
     {"inertial_number", quasi_static_limit, false, "The inertial number"},
     {"stress_error", 0.02, true, "The error in the controlled stresses"},
     {"energy_error", 0.03, true, "The energy that the ledger cannot account for"},
+    {"energy_gain", 0.03, true, "The energy that contacts have made"},
     {"escaped", 0, false, "The number of escaped grains"},
 };
 
@@ -41,20 +43,26 @@ void Quality::add_steps_and_escapes(const std::vector<Observation>& seen) {
 void Quality::add_energy(const std::vector<Observation>& seen) {
   const Sample& first = seen.front().sample;
   const double brought = first.survey.kinetic_energy + first.survey.elastic_energy;
-  auto& [stake, gap, refreshed] = energies_;
+  auto& [stake, gap, refreshed, most_lost] = energies_;
   for (const Observation& one : seen) {
     const Sample& now = one.sample;
     const double put_in =
         now.ledger.work - first.ledger.work + first.survey.potential_energy - now.survey.potential_energy;
     stake = std::max({stake, brought, std::abs(put_in), spec_.stages.empty() ? brought + put_in : 0});
-    gap = std::max(gap, std::abs(now.energy_gap - first.energy_gap));
+    // Hard contacts lose whatever the ledger lacks, so what shows a fault there is a loss that shrinks again.
+    const double lost = now.ledger.damping_loss + now.ledger.friction_loss;
+    most_lost = std::max(most_lost, lost);
+    gap = std::max(gap, hard() ? most_lost - lost : std::abs(now.energy_gap - first.energy_gap));
+    if (hard()) note("solver_residual", one.solver_residual);
     refreshed = std::max(refreshed, std::abs(now.ledger.refresh_energy - first.ledger.refresh_energy));
   }
-  for (const auto& [name, amount] : {std::pair("energy_error", gap), {"refresh_energy", refreshed}}) {
+  for (const auto& [name, amount] :
+       {std::pair(hard() ? "energy_gain" : "energy_error", gap), {"refresh_energy", refreshed}}) {
     // A scene comes in pieces, and only the last has seen all that is at stake.
     if (spec_.stages.empty()) figures_.erase(name);
     note(name, stake > 0 ? amount / stake : 0);
   }
+  if (hard()) figures_.erase("refresh_energy");
 }
 
 void Quality::add_scene(const std::vector<Observation>& seen) {
@@ -111,7 +119,7 @@ void Quality::add_settling(const std::vector<Observation>& seen) {
 std::map<std::string, double> Quality::bounds() const {
   std::map<std::string, double> result;
   for (const Bound& bound : all_bounds) {
-    if (figures_.contains(bound.name)) result[bound.name] = bound.limit;
+    if (figures_.contains(bound.name)) result[bound.name] = hard() ? bound.hard_limit : bound.limit;
   }
   return result;
 }
@@ -125,6 +133,7 @@ std::string Quality::advice(const std::string& name) const {
   if (name == "step_ratio") return shorten;
   if (name == "inertial_number" || name == "stress_error")
     return "Lower the stage's inertial_number, strain_rate or speed.";
+  if (hard()) return spec_.stages.empty() ? shorten + " Check too that no bodies overlap at the start." : shorten;
   if (name != "energy_error") return stiffen;
   if (figures_.at("refresh_energy") > figures_.at(name) / 2) {
     return "Most of it comes from refreshing mesh contacts. Lower contact.refresh_tolerance, or make the grains "
@@ -138,12 +147,13 @@ std::vector<std::string> Quality::warnings() const {
   std::vector<std::string> result;
   for (const Bound& bound : all_bounds) {
     const auto found = figures_.find(bound.name);
-    if (found == figures_.end() || found->second <= bound.limit) continue;
+    const double limit = hard() ? bound.hard_limit : bound.limit;
+    if (found == figures_.end() || found->second <= limit) continue;
     const auto text = [&](double value) {
       return bound.percent ? fmt::format("{:.3g}%", 100 * value) : fmt::format("{:.3g}", value);
     };
     result.push_back(fmt::format("{} ({}) reached {}, and its bound is {}. {}", bound.what, bound.name,
-                                 text(found->second), text(bound.limit), advice(bound.name)));
+                                 text(found->second), text(limit), advice(bound.name)));
   }
   return result;
 }

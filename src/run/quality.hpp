@@ -14,6 +14,7 @@ struct Observation {
   Vec3 stress_error;
   double step_ratio = 0;
   double deepest_overlap = 0;  // seen since the last sample
+  double solver_residual = 0;
 };
 
 // Judges a run: each figure at its worst, against its bound.
@@ -35,6 +36,7 @@ class Quality {
   void note(const std::string& name, double value);
   void add_steps_and_escapes(const std::vector<Observation>& seen);
   void add_energy(const std::vector<Observation>& seen);
+  [[nodiscard]] bool hard() const { return spec_.contact.model == ContactModel::hard; }
   [[nodiscard]] std::string advice(const std::string& name) const;
 
   const Case& spec_;
@@ -45,6 +47,7 @@ class Quality {
     double stake = 0;
     double gap = 0;
     double refreshed = 0;
+    double most_lost = 0;
   } energies_;
 };
 

@@ -27,7 +27,8 @@ Json json_of(const StageRecord& stage) {
           {"inspections", counts.inspections},
           {"neighbour_rebuilds", counts.rebuilds},
           {"contact_refreshes", counts.follows},
-          {"contact_searches", counts.searches}};
+          {"contact_searches", counts.searches},
+          {"solver_sweeps", counts.sweeps}};
 }
 
 Json json_of(const SpecimenRecord& specimen) {

@@ -39,7 +39,6 @@ std::vector<Feature> features() {
   const Use shapes = among({"box", "cylinder", "voronoi", "clump"});
   return {
       {"dimension", other_than(3), "A case in {} dimensions"},
-      {"contact.model", among({"hard"}), "Hard contact"},
       {"joint", present, "A joint"},
       {"body.*.model", among({"bonded", "eulerian"}), "The body model {}"},
       {"apparatus.type", among({"periodic", "shear-box", "cylinder", "membrane"}), "The apparatus {}"},
@@ -61,7 +60,6 @@ std::vector<Feature> features() {
       {"body.*.clamp", present, "A deformable body"},
       {"material.*.law", present, "A law for a deformable body"},
       {"run.integrator", present, "A choice of integrator"},
-      {"run.tolerance", present, "A solver tolerance"},
   };
 }
 

@@ -42,7 +42,7 @@ class BodyKernel {
         const Rows rows = load_rows([&](int i) { return loads + i; });
         store(rows.linear, columns.linear, lane);
         store(rows.angular, columns.angular, lane);
-        for (int i = 0; i < float_width; ++i) loads[i] = Row{};
+        for (int i = 0; i < float_width && !job_.keep_loads; ++i) loads[i] = Row{};
       }
       for (int lane = 0; lane < (count + float_width - 1) / float_width * float_width; lane += double_width) {
         translate(pack, columns, lane);
@@ -78,9 +78,10 @@ class BodyKernel {
       velocity -= taken;
       drag_loss_ = drag_loss_ + if_positive(inverse_mass, Doubles(0.5) / inverse_mass) * dot(taken, before + velocity);
     }
+    store_narrowed(Doubles(job_.step * per_length_) * velocity, columns.linear, lane);
+    if (job_.rehearse) return;
     store(velocity, pack.velocity, lane);
     store(position + Doubles(job_.step) * velocity, pack.position, lane);
-    store_narrowed(Doubles(job_.step * per_length_) * velocity, columns.linear, lane);
     speed2_ = norm2(velocity);
   }
 
@@ -105,11 +106,12 @@ class BodyKernel {
     }
     if constexpr (Dragged) drag_loss_ = drag_loss_ + dot(taken, spin);
     const Vector3<Doubles> angle = Doubles(job_.step) * spin;
+    store_narrowed(angle, columns.angular, lane);
+    if (job_.rehearse) return;
     orientation = turned(orientation, angle);
     store(momentum, pack.momentum, lane);
     store(orientation.w, pack.orientation_w + lane);
     store(orientation.v, pack.orientation_v, lane);
-    store_narrowed(angle, columns.angular, lane);
     fastest2_ = greater(fastest2_, speed2_);
     all_speeds2_ = all_speeds2_ + speed2_;
   }

@@ -2,6 +2,7 @@
 
 #include "dynamics/kernels/body_kernel.hpp"
 #include "dynamics/kernels/contact_kernel.hpp"
+#include "dynamics/kernels/hard_kernel.hpp"
 #include "dynamics/kernels/patch_kernel.hpp"
 
 namespace riprap::RIPRAP_TARGET {
@@ -16,6 +17,10 @@ constinit const Kernels kernels{
     .share_patches = share_patches,
     .load_points =
         [](const ContactJob& job) { return with_kernel(job, [](auto kernel) { return kernel.load_points(); }); },
+    .prepare_hard = [](const HardJob& job) { with_kernel(job, [](auto kernel) { kernel.prepare(); }); },
+    .sweep_hard = [](const HardJob& job) { return with_kernel(job, [](auto kernel) { return kernel.sweep(); }); },
+    .load_hard = [](const HardJob& job) { with_kernel(job, [](auto kernel) { kernel.load_bodies(); }); },
+    .advance_hard = [](const HardJob& job) { return with_kernel(job, [](auto kernel) { return kernel.advance(); }); },
 };
 
 }  // namespace riprap::RIPRAP_TARGET

@@ -1,0 +1,50 @@
+#include "dynamics/hard_clock.hpp"
+
+#include <algorithm>
+
+namespace riprap {
+namespace {
+
+constexpr std::int64_t few_bodies = 100;
+constexpr double usual_tolerance = 1e-6;
+constexpr int most_sweeps = 2000;
+
+// N sweeps in a step of h leave a contact sagging by its force over its mass, times h²/N. Returns the mean of that
+// acceleration, over the size.
+double mean_loading(const World& world) {
+  double sum = 0;
+  double count = 0;
+  world.for_each_contact([&](const Contact& contact) {
+    if (!contact.touches() || contact.mass == 0) return;
+    const double size = pair_size(world.bodies().marked(contact.first), world.bodies().marked(contact.second));
+    sum += contact.history.pressing / (contact.mass * size);
+    ++count;
+  });
+  return sum / std::max(count, 1.0);
+}
+
+}  // namespace
+
+HardPlan plan_hard_steps(const World& world, const ClockSettings& settings) {
+  const bool test = std::isfinite(settings.inertial_time);
+  const bool few = !test && world.bodies().count() <= few_bodies;
+  const double falling = std::sqrt(world.smallest_size() / norm(world.gravity()));
+  // A frozen normal errs by the square of the bound, which must stay well below the overlap.
+  HardPlan plan{.solver = {test ? 4 : 8},
+                .stride = few ? 2e-3 : 0.02,
+                .refresh_bound = settings.refresh_tolerance * (few ? 0.025 : 0.25)};
+  const double by_overlap = std::sqrt(hard_overlap * plan.solver.sweeps / mean_loading(world));
+  if (test) {
+    // Impacts load contacts the more the shorter the step is, so they may shorten it only so far.
+    plan.step = std::clamp(by_overlap, 0.004 * settings.inertial_time, 0.01 * settings.inertial_time);
+    plan.longest_sound = 0.02 * settings.inertial_time;
+  } else {
+    plan.step =
+        few ? falling / 30 : std::clamp(by_overlap, std::min(falling, settings.longest_step) / 1000, falling / 30);
+    if (world.free_path() == 0) plan.longest_sound = 0.1 * world.smallest_size() / world.fastest_speed();
+  }
+  if (few || settings.tolerance) plan.solver = {most_sweeps, settings.tolerance.value_or(usual_tolerance)};
+  return plan;
+}
+
+}  // namespace riprap

@@ -1,0 +1,259 @@
+#include "dynamics/hard_solver.hpp"
+
+#include <algorithm>
+
+namespace riprap {
+namespace {
+
+// How many times its expected sag an overlap may be before it is worked off.
+constexpr double sag_allowed = 3;
+constexpr int solves_between_judgements = 16;
+
+// The motion that a unit of force gives a unit of mass in this step, in internal units.
+double push_of(const HardSolver::Parts& parts) {
+  const BodyJob& job = parts.job;
+  return job.kick * job.step * job.force_unit / (job.length_unit * parts.mass_unit);
+}
+
+Row mobility_row(const HardSolver::Parts& parts, std::uint32_t body, double copies) {
+  const double scale = copies * parts.mass_unit;
+  const Vec3 moments = (scale * parts.job.length_unit * parts.job.length_unit) * parts.bodies.inverse_inertia(body);
+  const Mat3 axes = to_matrix(parts.bodies.orientation(body));
+  const Mat3 scaled{times(moments, axes.x), times(moments, axes.y), times(moments, axes.z)};
+  return {cast<float>(Vec3{dot(scaled.x, axes.x), dot(scaled.y, axes.y), dot(scaled.z, axes.z)}),
+          static_cast<float>(scale * parts.bodies.facts(body).inverse_mass),
+          cast<float>(Vec3{dot(scaled.y, axes.z), dot(scaled.z, axes.x), dot(scaled.x, axes.y)})};
+}
+
+}  // namespace
+
+int HardSolver::solve(const Parts& parts) {
+  if (prepared_for_ != parts.job.step) prepare(parts);
+  if (settings.tolerance == 0) {
+    predict(parts, parts.job.kick);
+    const bool judged = solves_++ % solves_between_judgements == 0;
+    for (int round = 1; round <= settings.sweeps; ++round) sweep(parts, judged && round == settings.sweeps);
+    load(parts);
+    return settings.sweeps;
+  }
+
+  // With friction, Newton's rebound of an eccentric impact can make energy. It is then cut back until it makes none.
+  const auto gains = [&] {
+    const Losses<double> losses = advance(parts, trial_.data(), true);
+    return push_of(parts) * std::max(losses.friction, losses.damping + losses.friction) < -1e-5 * scale2_;
+  };
+  int sweeps = converge(parts);
+  if (!gains()) return sweeps;
+  const auto try_bounce = [&](double bounce) {
+    bounce_ = bounce;
+    prepare(parts);
+    sweeps += converge(parts);
+  };
+  double low = 0;
+  double high = 1;
+  for (int round = 0; round < 8; ++round) {
+    try_bounce((low + high) / 2);
+    (gains() ? high : low) = bounce_;
+  }
+  try_bounce(low);
+  bounce_ = 1;
+  return sweeps;
+}
+
+// The motions drift from the forces by round-off, so it ends only on a sweep that has begun from the forces.
+int HardSolver::converge(const Parts& parts) {
+  int sweeps = 0;
+  for (int since_prediction = 0; since_prediction != 1 && sweeps < settings.sweeps;) {
+    predict(parts, parts.job.kick);
+    since_prediction = 0;
+    do {
+      sweep(parts, true);
+      ++since_prediction;
+    } while (++sweeps < settings.sweeps && residual_ > settings.tolerance);
+    load(parts);
+  }
+  return sweeps;
+}
+
+void HardSolver::prepare(const Parts& parts) {
+  const Bodies& bodies = parts.bodies;
+  trial_.resize(bodies.loads.size());
+  mobilities_.resize(bodies.slots());
+  list_copies(parts);
+  weigh_walls(parts);
+  load(parts);
+  predict(parts, 0);
+  for_each_tile(parts.tiles, [&](Tile& tile) { parts.kernels.prepare_hard(job_for(parts, tile)); });
+  prepared_for_ = parts.job.step;
+}
+
+void HardSolver::list_copies(const Parts& parts) {
+  const Bodies& bodies = parts.bodies;
+  std::vector<char> mounted(bodies.named());
+  for (const Carriage& carriage : parts.carriages) {
+    for (const Carriage::Mount& mount : carriage.mounts) mounted[bodies.index_of(mount.body)] = 1;
+  }
+  users_.assign(bodies.loads.size(), 0);
+  for_each_tile(parts.tiles, [&](Tile& tile) {
+    const ContactJob lanes = tile.shapes.job({});
+    for (std::uint32_t slot = 0; slot < lanes.count; ++slot) {
+      const ContactPack& pack = lanes.contacts[slot / pack_size];
+      HardPack& hard = lanes.hard[slot / pack_size];
+      const std::uint32_t lane = slot % pack_size;
+      const std::uint32_t second = pack.second[lane];
+      const bool wall = second < bodies.named() && bodies.facts(second).inverse_mass == 0;
+      hard.second_source[lane] = wall ? second : pack.second_row[lane];
+      hard.second_moves[lane] = wall ? 0 : 1;
+      hard.second_feels[lane] = wall && mounted[second] != 0 && pack.second_row[lane] != second ? 1 : 0;
+      ++users_[pack.second_row[lane]];
+    }
+  });
+
+  copies_.resize(parts.tiles.size());
+  for_each_tile(parts.tiles, [&](Tile& tile) {
+    Copies& copies = copies_[&tile - parts.tiles.data()];
+    copies.bodies.clear();
+    copies.rows.clear();
+    auto delivery = tile.deliveries.begin();
+    for (std::uint32_t body = tile.territory.begin; body < tile.territory.end; ++body) {
+      const auto begin = static_cast<std::uint32_t>(copies.rows.size());
+      for (; delivery != tile.deliveries.end() && tile.territory.begin + delivery->body == body; ++delivery) {
+        if (users_[delivery->row] > 0) copies.rows.push_back(delivery->row);
+      }
+      const auto end = static_cast<std::uint32_t>(copies.rows.size());
+      if (end > begin) copies.bodies.push_back({body, begin, end});
+      mobilities_[body] = mobility_row(parts, body, 1 + end - begin);
+    }
+  });
+}
+
+// All of a carriage's contacts push it at once, so each takes it for that many times lighter than it is.
+void HardSolver::weigh_walls(const Parts& parts) {
+  const Bodies& bodies = parts.bodies;
+  const double length = parts.job.length_unit;
+  std::vector<double> contacts(users_.begin(), users_.begin() + bodies.named());
+  for (const Shared& shared : copies_.front().bodies) {
+    for (std::uint32_t i = shared.begin; i < shared.end; ++i) contacts[shared.body] += users_[copies_.front().rows[i]];
+  }
+  for (const Carriage& carriage : parts.carriages) {
+    double all = 0;
+    for (const Carriage::Mount& mount : carriage.mounts) all += contacts[bodies.index_of(mount.body)];
+    const double mobility = all * parts.mass_unit * carriage.mobility(parts.job.kick, parts.job.step);
+    for (const Carriage::Mount& mount : carriage.mounts) {
+      Row& row = mobilities_[bodies.index_of(mount.body)];
+      row.radius = std::max(row.radius, static_cast<float>(mobility * norm2(mount.linear)));
+      const auto turning = static_cast<float>(mobility * length * length * norm2(mount.angular));
+      row.linear = greater(row.linear, Vec3f{turning, turning, turning});
+    }
+  }
+}
+
+// Sets the trial motions to what the present loads would make of the bodies' own.
+void HardSolver::predict(const Parts& parts, double kick) {
+  for_each_tile(parts.tiles, [&](Tile& tile) {
+    BodyJob job = tile.body_job(parts.bodies, parts.job);
+    job.kick = kick;
+    job.motions = trial_.data() + tile.territory.begin;
+    job.rehearse = true;
+    parts.kernels.move_bodies(job);
+    const Copies& copies = copies_[&tile - parts.tiles.data()];
+    for (const Shared& shared : copies.bodies) {
+      const Row row = parts.bodies.facts(shared.body).inverse_mass > 0 ? trial_[shared.body] : Row{};
+      for (std::uint32_t i = shared.begin; i < shared.end; ++i) trial_[copies.rows[i]] = row;
+    }
+  });
+  wall_loads_.assign(parts.bodies.loads.begin(), parts.bodies.loads.begin() + parts.bodies.named());
+  if (kick > 0) move_walls(parts);
+}
+
+void HardSolver::sweep(const Parts& parts, bool judged) {
+  tallies_.resize(parts.tiles.size());
+  for_each_tile(parts.tiles, [&](Tile& tile) {
+    HardJob job = job_for(parts, tile);
+    job.judged = judged;
+    tallies_[&tile - parts.tiles.data()] = parts.kernels.sweep_hard(job);
+  });
+  for_each_tile(parts.tiles, [&](Tile& tile) { merge(parts, &tile - parts.tiles.data()); });
+  move_walls(parts);
+  if (!judged) return;
+  SweepTally all;
+  for (const SweepTally& one : tallies_) all = {all.change2 + one.change2, all.scale2 + one.scale2};
+  scale2_ = all.scale2;
+  residual_ = all.change2 > 0 ? std::sqrt(all.change2 / std::max(all.scale2, all.change2)) : 0;
+}
+
+void HardSolver::merge(const Parts& parts, std::size_t tile) {
+  const Copies& copies = copies_[tile];
+  for (const Shared& shared : copies.bodies) {
+    const bool wall = tile == 0 && parts.bodies.facts(shared.body).inverse_mass == 0;
+    Row sum = wall ? Row{} : trial_[shared.body];
+    for (std::uint32_t i = shared.begin; i < shared.end; ++i) {
+      sum.linear += trial_[copies.rows[i]].linear;
+      sum.angular += trial_[copies.rows[i]].angular;
+    }
+    Row mean;
+    if (wall) {
+      const auto push = static_cast<float>(push_of(parts));
+      wall_loads_[shared.body].linear += sum.linear / push;
+      wall_loads_[shared.body].angular += sum.angular / push;
+    } else {
+      const auto count = static_cast<float>(1 + shared.end - shared.begin);
+      mean = trial_[shared.body] = {.linear = sum.linear / count, .angular = sum.angular / count};
+    }
+    for (std::uint32_t i = shared.begin; i < shared.end; ++i) trial_[copies.rows[i]] = mean;
+  }
+}
+
+void HardSolver::move_walls(const Parts& parts) {
+  const BodyJob& job = parts.job;
+  const Units units{job.length_unit, job.force_unit};
+  for (const Carriage& carriage : parts.carriages) {
+    for (const Carriage::Mount& mount : carriage.mounts) trial_[parts.bodies.index_of(mount.body)] = {};
+  }
+  for (const Carriage& carriage : parts.carriages) {
+    const double force = carriage.force_of(wall_loads_.data(), parts.bodies, units);
+    const double travel = job.step * carriage.speed_under(force, job.kick, job.step);
+    for (const Carriage::Mount& mount : carriage.mounts) {
+      Row& row = trial_[parts.bodies.index_of(mount.body)];
+      row.linear += cast<float>((travel / units.length) * mount.linear);
+      row.angular += cast<float>(travel * mount.angular);
+    }
+  }
+}
+
+void HardSolver::load(const Parts& parts) {
+  Row* loads = parts.bodies.loads.data();
+  for_each_tile(parts.tiles, [&](Tile& tile) {
+    const Territory& own = tile.territory;
+    std::fill(loads + own.begin, loads + own.end, Row{});
+    parts.kernels.load_hard({.lanes = tile.shapes.job({}), .loads = loads});
+  });
+  for_each_tile(parts.tiles, [&](Tile& tile) {
+    tile.collect(loads, loads + tile.territory.begin);
+    for (const Tile::Delivery& delivery : tile.deliveries) loads[delivery.row] = {};
+  });
+}
+
+Losses<double> HardSolver::advance(const Parts& parts, Row* motions, bool rehearse) {
+  for_each_tile(parts.tiles, [&](Tile& tile) {
+    HardJob job = job_for(parts, tile);
+    job.motions = motions;
+    job.rehearse = rehearse;
+    tile.losses = parts.kernels.advance_hard(job);
+  });
+  Losses<double> all;
+  for (const Tile& tile : parts.tiles) all = {all.damping + tile.losses.damping, all.friction + tile.losses.friction};
+  return all;
+}
+
+HardJob HardSolver::job_for(const Parts& parts, Tile& tile) {
+  const double push = push_of(parts);
+  return {.lanes = tile.shapes.job({}),
+          .motions = trial_.data(),
+          .mobilities = mobilities_.data(),
+          .push = static_cast<float>(push),
+          .give = static_cast<float>(settings.tolerance > 0 ? 0 : sag_allowed * push / settings.sweeps),
+          .bounce = static_cast<float>(bounce_)};
+}
+
+}  // namespace riprap

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/carriage.hpp"
+#include "dynamics/tiles.hpp"
+
+namespace riprap {
+
+struct SolverSettings {
+  int sweeps = 4;
+  // Above zero, the sweeps go on until the residual is below it, and `sweeps` is the most that they may take.
+  double tolerance = 0;
+};
+
+// Finds the forces of hard contact for one Moreau-Jean step, by projected Gauss-Seidel sweeps from the last step's.
+//
+// Tiles sweep at the same time. A body that several of them touch is split among them: each has a copy with its share
+// of the mass, and the copies are averaged after every sweep. Walls stand still through a sweep, and then their
+// carriages answer to all the contacts at once.
+class HardSolver {
+ public:
+  // The parts of the world that it works on. `job` has the step.
+  struct Parts {
+    std::vector<Tile>& tiles;
+    Bodies& bodies;
+    const std::vector<Carriage>& carriages;
+    const Kernels& kernels;
+    BodyJob job;
+    double mass_unit;
+  };
+
+  SolverSettings settings;
+
+  // Contacts have come, gone or moved.
+  void forget() { prepared_for_ = 0; }
+  // Leaves the forces in the bodies' loads. Returns the number of sweeps.
+  int solve(const Parts& parts);
+  // Follows the bodies' motion in the step, and returns the losses in internal units.
+  Losses<double> advance(const Parts& parts) { return advance(parts, parts.bodies.motions.data(), false); }
+  // Sums the contacts' forces into the bodies' own rows.
+  static void load(const Parts& parts);
+
+  // The size of the last sweep's changes over that of the forces, as of the last time that it was judged.
+  [[nodiscard]] double residual() const { return residual_; }
+
+ private:
+  // A body that stands in other tiles too, with its rows there.
+  struct Shared {
+    std::uint32_t body;
+    std::uint32_t begin;  // in `rows`
+    std::uint32_t end;
+  };
+  struct Copies {
+    std::vector<Shared> bodies;
+    std::vector<std::uint32_t> rows;
+  };
+
+  void prepare(const Parts& parts);
+  void list_copies(const Parts& parts);
+  void weigh_walls(const Parts& parts);
+  void predict(const Parts& parts, double kick);
+  void sweep(const Parts& parts, bool judged);
+  void merge(const Parts& parts, std::size_t tile);
+  void move_walls(const Parts& parts);
+  int converge(const Parts& parts);
+  Losses<double> advance(const Parts& parts, Row* motions, bool rehearse);
+  [[nodiscard]] HardJob job_for(const Parts& parts, Tile& tile);
+
+  std::vector<Row> trial_;  // the motions that the present forces would give, with the stand-ins' after them
+  std::vector<Row> mobilities_;
+  std::vector<std::uint32_t> users_;  // how many contacts load each row
+  std::vector<Copies> copies_;        // by tile
+  std::vector<Row> wall_loads_;
+  std::vector<SweepTally> tallies_;
+  double prepared_for_ = 0;  // the step
+  double bounce_ = 1;        // the part of the restitution that is given
+  double residual_ = 0;
+  double scale2_ = 0;
+  std::int64_t solves_ = 0;
+};
+
+}  // namespace riprap
