@@ -30,10 +30,10 @@ test: all
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
 	$(VENV)/pytest tests --numprocesses $(JOBS)
 
-# The long comparisons with papers and theory.
+# The long comparisons with papers and theory, which renew docs/validation.md. `ONLY=beads` runs only some.
 validate: all
 	@scripts/setup test
-	$(VENV)/pytest validation --verbose --capture=no
+	$(VENV)/pytest validation --verbose --threads $(JOBS) -k '$(ONLY)'
 
 # The comparisons with peers. `make bench ROWS="spheres memory"` runs only some.
 bench: all

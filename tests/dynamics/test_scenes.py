@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from tests.support.cases import G, ball, ball_mass, floor, material, scene, write_packing
+from tests.support.lid import FORCES, INITIAL_FORCE
 
 R = 0.01
 MODELS = ["hertz", "linear"]
@@ -125,12 +126,9 @@ def test_a_grain_never_leaves_through_a_wall_unnoticed(run_case, tmp_path, force
 
 
 # LAMMPS on the same packing, with Mindlin's force built up by increments.
-@pytest.mark.parametrize(
-    ("friction", "forces", "tolerance"),
-    [(0, [958.35, 1064.03, 1185.28], 0.002), (0.5, [1643.5, 2151.9, 2620.4], 0.015)],
-)
+@pytest.mark.parametrize(("friction", "forces", "tolerance"), FORCES)
 def test_jammed_spheres_under_a_lid(run_case, shared, friction, forces, tolerance):
     run = run_case(shared / "cases" / "lid.toml", f"material.glass.friction={friction}")
     assert run["time"] == pytest.approx(np.arange(7) * 1e-3)
-    assert run["lid.fz"][0] == pytest.approx(854.284, rel=1e-4)
+    assert run["lid.fz"][0] == pytest.approx(INITIAL_FORCE, rel=1e-4)
     assert run["lid.fz"][2::2] == pytest.approx(forces, rel=tolerance)

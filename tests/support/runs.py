@@ -2,6 +2,7 @@
 
 import csv
 import json
+import tomllib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -30,6 +31,28 @@ class Run:
     @cached_property
     def summary(self):
         return json.loads((self.folder / "summary.json").read_text())
+
+    @cached_property
+    def case(self):
+        """As it was run."""
+        return tomllib.loads((self.folder / "case.toml").read_text())
+
+    @property
+    def status(self):
+        return self.summary["status"]
+
+    @property
+    def results(self):
+        return self.summary["results"]
+
+    @property
+    def quality(self):
+        return self.summary["quality"]
+
+    @property
+    def step(self):
+        """Of the last stage."""
+        return self.summary["stages"][-1]["step"]
 
     @cached_property
     def history(self):
