@@ -1,11 +1,9 @@
 """The report shows what the result files say. The files here are written by the tests, so every value is known."""
 
-import html
 import json
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +12,7 @@ import pytest
 from riprap.report.frames import Mesh
 from riprap.report.picture import outer_grains, simplified
 from riprap.report.units import show
+from tests.support.reports import Report, run_report
 
 CHROMIUM = Path("/usr/bin/chromium")
 MARKUP = '</script><img src=x onerror="alert(1)"> & {{ 7 * 7 }}'
@@ -32,26 +31,6 @@ def write_run(folder, history=HISTORY, **summary):
     (folder / "summary.json").write_text(json.dumps({"format": 1, "status": "ok", "stages": stages} | summary))
     (folder / "history.csv").write_text(history)
     return folder
-
-
-def run_report(*args, cwd=None):
-    program = Path(sys.executable).with_name("riprap-report")
-    return subprocess.run([program, *args], cwd=cwd, capture_output=True, text=True)
-
-
-class Report:
-    def __init__(self, folder, *args):
-        done = run_report(*(args or [folder]), cwd=folder)
-        assert done.returncode == 0, done.stderr
-        assert "Warning" not in done.stderr
-        self.source = (folder / "report.html").read_text()
-        self.body = self.source[self.source.index("<main>") : self.source.index("</main>")]
-        self.text = " ".join(html.unescape(re.sub("<[^>]*>", " ", self.body)).split())
-        self.figures = json.loads(re.search('id="figures">(.*?)</script>', self.source)[1])
-
-    def figure(self, caption):
-        (figure,) = (figure for figure in self.figures if figure["caption"].startswith(caption))
-        return figure
 
 
 def test_a_laboratory_run_shows_its_verdict_figures_and_loading_curves(tmp_path):

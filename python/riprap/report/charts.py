@@ -19,6 +19,7 @@ VOLUME = Axis("Volumetric strain <i>ε</i><sub>v</sub>", "%", {"volumetric_strai
 VOID_RATIO = Axis("Void ratio <i>e</i>", "", {"void_ratio": "e"})
 COORDINATION = Axis("Coordination number <i>Z</i>", "", {"coordination": "Z"})
 STRESSES = Axis("Stress", "Pa", {f"stress_{2 * a}": f"<i>σ</i><sub>{2 * a}</sub>" for a in "xyz"}, FROM_ZERO)
+BOX_STRESSES = Axis("Stress", "Pa", {"normal_stress": "normal", "shear_stress": "shear"}, FROM_ZERO)
 UNBALANCED = Axis("Unbalanced force ratio", "", {"unbalanced_force": "ratio"}, {"type": "log", "dtick": 1})
 GAP = Axis("Energy", "J", {"energy_gap": "gap", "refresh_energy": "from refreshes"})
 LEDGER = {
@@ -41,12 +42,13 @@ def is_ever_nonzero(runs: list[Run], column: str, *, from_start: bool = False) -
     return any(np.any(np.abs(values - (values[0] if from_start else 0)) > 0) for values in recorded)
 
 
-def mark_peak(figure: Figure | None, runs: list[Run]) -> Figure | None:
+def mark_peak(figure: Figure | None, runs: list[Run], where: str) -> Figure | None:
     results = runs[0].section("results")
-    angle, strain = results.get("peak_friction_angle_deg"), results.get("peak_axial_strain")
-    if figure and len(runs) == 1 and angle is not None and strain is not None:
+    angle, place = results.get("peak_friction_angle_deg"), results.get(where)
+    if figure and len(runs) == 1 and angle is not None and place is not None:
+        x = figure.extra["x_factor"] * place
         marker = {"symbol": "circle-open", "size": 10, "color": COLOURS[1], "line": {"width": 2}}
-        figure.data.append({"mode": "markers", "name": "peak", "x": [100 * strain], "y": [angle], "marker": marker})
+        figure.data.append({"mode": "markers", "name": "peak", "x": [x], "y": [angle], "marker": marker})
         figure.caption += f" The ring marks the smoothed peak, {show(angle, '°')}."
     return figure
 
@@ -57,7 +59,7 @@ def laboratory_charts(runs: list[Run]) -> list[Figure]:
 
     return present(
         against_strain("Stress against strain.", DEVIATOR),
-        mark_peak(against_strain("Friction angle, asin((σ₁ − σ₃)/(σ₁ + σ₃)).", FRICTION), runs),
+        mark_peak(against_strain("Friction angle, asin((σ₁ − σ₃)/(σ₁ + σ₃)).", FRICTION), runs, "peak_axial_strain"),
         against_strain("Change of volume. Compression is positive, so dilation is upward.", VOLUME),
         against_strain("Void ratio.", VOID_RATIO),
         against_strain("Contacts per grain.", COORDINATION),
@@ -123,7 +125,7 @@ def control_charts(runs: list[Run]) -> list[Figure]:
     return present(
         chart(runs, "The energy ledger.", TIME, ledger),
         chart(runs, "What the ledger leaves unexplained, and what refreshing contacts has added.", TIME, GAP),
-        chart(runs, "Stresses through all the stages.", TIME, STRESSES),
+        chart(runs, "Stresses through all the stages.", TIME, BOX_STRESSES if runs[0].in_shear_box else STRESSES),
         chart(runs, "Unbalanced force: small when the grains are near equilibrium.", TIME, UNBALANCED)
         if is_ever_nonzero(runs, "unbalanced_force")
         else None,

@@ -32,12 +32,19 @@ class Frame:
     contacts: Indices  # pairs of points
     normal_force: Array
     walls: Indices  # triples of points
+    displacement: Array | None  # of the bodies, since the loading stage began
+    rotation_deg: Array | None
 
 
 def frame_paths(folder: Path) -> list[Path]:
     index = folder / "frames.vtkhdf.series"
     paths = [folder / entry["name"] for entry in read_json(index)["files"]] if index.is_file() else []
     return [path for path in paths if path.is_file()]
+
+
+def read_time(path: Path) -> float:
+    with h5py.File(path, "r", locking=False) as file:
+        return float(file["VTKHDF/FieldData/time"][0])
 
 
 def read_frame(path: Path) -> Frame:
@@ -56,6 +63,10 @@ def read_frame(path: Path) -> Frame:
             contacts=contacts,
             normal_force=root["CellData/normal_force"][bodies : bodies + len(contacts)],
             walls=root["Polygons/Connectivity"][:].reshape(-1, 3),
+            **{
+                name: root["PointData"][name][:bodies] if name in root["PointData"] else None
+                for name in ("displacement", "rotation_deg")
+            },
         )
 
 

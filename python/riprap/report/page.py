@@ -1,17 +1,22 @@
 """Puts the page together."""
 
+import itertools
 import os
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
-from riprap.report import charts, tables
+from riprap.report import charts, shear_charts, tables
 from riprap.report.picture import pictures
 from riprap.report.plot import Figure
+from riprap.report.polar import polar_figures
 from riprap.report.result import InputError, Run
+from riprap.report.sections import section_figures
 
+SIDE_BY_SIDE = 2
 VERDICTS = {
     "ok": "The run finished, and every quality figure is within its bound.",
     "suspect": "The run finished, but its results should not be trusted as they stand.",
@@ -30,6 +35,21 @@ def picture_section(run: Run) -> tuple[list[Figure], str]:
     return figures, "" if figures else "There is no picture, because no frame shows a body. See frames under [output]."
 
 
+def inside_section(runs: list[Run], draw: Callable[[Run], list[Figure]]) -> tuple[list[Figure], str]:
+    """Figures of the inside of a shear box. Those of two runs alternate, which gives each a column."""
+    runs = [run for run in runs if run.in_shear_box]
+    if len(runs) > SIDE_BY_SIDE:
+        return [], "These are in the report of a single run, or of two: give their folders to riprap report."
+    try:
+        columns = [draw(run) for run in runs]
+    except (OSError, KeyError, InputError) as error:
+        return [], f"There are no figures, because their files cannot be read: {error}"
+    for run, figures in zip(runs, columns, strict=True):
+        for figure in figures if len(runs) > 1 else []:
+            figure.caption = f"{run.label}. {figure.caption}"
+    return [figure for row in itertools.zip_longest(*columns) for figure in row if figure], ""
+
+
 def link(run: Run, page: Path) -> str:
     """To the run's own report, if it has one."""
     own = run.folder / "report.html"
@@ -39,8 +59,16 @@ def link(run: Run, page: Path) -> str:
 def render(title: str, runs: list[Run], page: Path) -> str:
     """The text of the report, which is to be saved at `page`."""
     bodies, left_out = charts.body_charts(runs)
+    curves = [
+        *shear_charts.envelope_charts(runs),
+        *(shear_charts.curves(runs) if any(run.in_shear_box for run in runs) else []),
+        *([] if all(run.in_shear_box for run in runs) else charts.laboratory_charts(runs)),
+        *charts.sweep_charts(runs),
+    ]
     sections = [
-        ("Stress, strain and volume", [*charts.laboratory_charts(runs), *charts.sweep_charts(runs)], ""),
+        ("Stress, strain and volume", curves, ""),
+        ("Sections along the middle of the box", *inside_section(runs, section_figures)),
+        ("Directions of the contacts", *inside_section(runs, polar_figures)),
         ("Picture", *(picture_section(runs[0]) if len(runs) == 1 else ([], ""))),
         ("Bodies", bodies, f"{len(left_out)} more bodies are in history.csv." if left_out else ""),
         ("Energy and control", charts.control_charts(runs), ""),

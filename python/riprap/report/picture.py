@@ -20,7 +20,7 @@ MOST_TRIANGLES = 400_000
 MOST_GRAINS = 12_000  # in the block whose outer grains are drawn
 ALL_GRAINS_UP_TO = 400
 MOST_CONTACTS = 3_000
-LAYERS = 6
+MOST_LAYERS = 6
 TOWARD_EYE = np.array([1, -1, 1])
 
 
@@ -56,7 +56,9 @@ def first_layers(first: Frame, last: Frame, grains: Indices) -> Indices:
     heights = first.points[: len(first.id), 2]
     order = np.argsort(first.id)
     start = heights[order[np.searchsorted(first.id, last.id[grains], sorter=order).clip(max=len(order) - 1)]]
-    bounds = np.quantile(heights[first.is_grain], np.arange(1, LAYERS) / LAYERS)
+    # A layer needs about two grains of thickness to show as one.
+    layers = int(np.clip(np.cbrt(first.is_grain.sum()) / 2, 2, MOST_LAYERS))
+    bounds = np.quantile(heights[first.is_grain], np.arange(1, layers) / layers)
     return np.asarray(np.searchsorted(bounds, start))
 
 

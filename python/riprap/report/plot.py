@@ -64,7 +64,7 @@ def figure_layout(x: Json, y: Json, *, legend: bool) -> Json:
         "font": FONT,
         "xaxis": x,
         "yaxis": y,
-        "margin": {"l": 64, "r": 14, "t": 24, "b": 48},
+        "margin": {"l": 64, "r": 30, "t": 24, "b": 48},
         "showlegend": legend,
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font": {"size": 12}},
     }
@@ -80,9 +80,9 @@ def thinned(y: Array) -> NDArray[np.intp]:
     return np.unique(rows)
 
 
-def rounded(values: Array) -> list[float | None]:
+def rounded(values: Array, digits: int = 7) -> list[float | None]:
     """JSON has no NaN, and Plotly leaves a gap at a null."""
-    return [float(f"{value:.7g}") if np.isfinite(value) else None for value in values]
+    return [float(f"{value:.{digits}g}") if np.isfinite(value) else None for value in values]
 
 
 def curve(run: Run, x: str, y: str, stages: list[str] | None) -> tuple[Array, Array]:
@@ -129,6 +129,5 @@ def chart(runs: list[Run], caption: str, x: Axis, y: Axis, *, loading: bool = Fa
     for trace, x_values, y_values in zip(traces, xs, ys, strict=True):
         trace.update(x=rounded(x_factor * x_values), y=rounded(y_factor * y_values))
     x_layout, y_layout = axis_layout(x.title, x_unit) | x.options, axis_layout(y.title, y_unit) | y.options
-    return Figure(
-        caption, traces, figure_layout(x_layout, y_layout, legend=len(runs) > 1 or len(y.columns) > 1 or y.named)
-    )
+    legend = len(runs) > 1 or len(y.columns) > 1 or y.named
+    return Figure(caption, traces, figure_layout(x_layout, y_layout, legend=legend), {"x_factor": x_factor})

@@ -33,6 +33,15 @@ class History:
 
 
 @dataclass
+class Envelope:
+    """The line through the peaks of runs that differ only in their normal stress."""
+
+    label: str  # the swept values that they share
+    friction_angle_deg: float
+    intercept: float
+
+
+@dataclass
 class Run:
     folder: Path
     label: str
@@ -41,6 +50,11 @@ class Run:
     history: History
     case: str
     swept: Json = field(default_factory=dict)  # this run's values in a sweep, by dotted path
+    envelope: Envelope | None = None
+
+    @property
+    def in_shear_box(self) -> bool:
+        return "shear_displacement" in self.history.columns
 
     def section(self, name: str) -> Json:
         return self.summary.get(name) or {}
@@ -105,6 +119,22 @@ def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def sweep_label(values: Json) -> str:
+    keys = [path.rsplit(".", 1)[-1] for path in values]
+    if len(set(keys)) < len(keys):
+        keys = list(values)
+    return ", ".join(f"{key} = {as_text(value)}" for key, value in zip(keys, values.values(), strict=True))
+
+
+def attach_envelope(entry: Json, runs: dict[str, Run]) -> None:
+    members = [runs[name] for name in entry["runs"] if name in runs]
+    if members and entry.get("friction_angle_deg") is not None:
+        common = {k: v for k, v in members[0].swept.items() if all(run.swept.get(k) == v for run in members)}
+        envelope = Envelope(sweep_label(common), entry["friction_angle_deg"], entry["intercept"])
+        for run in members:
+            run.envelope = envelope
+
+
 def read_sweep(folder: Path) -> tuple[str, list[Run]]:
     sweep = read_json(folder / "sweep.json")
     if not sweep.get("runs"):
@@ -112,13 +142,13 @@ def read_sweep(folder: Path) -> tuple[str, list[Run]]:
     runs = []
     for entry in sweep["runs"]:
         values = entry.get("values", {})
-        keys = [path.rsplit(".", 1)[-1] for path in values]
-        if len(set(keys)) < len(keys):
-            keys = list(values)
-        label = ", ".join(f"{key} = {as_text(value)}" for key, value in zip(keys, values.values(), strict=True))
-        run = read_run(folder / entry["folder"], label or entry["folder"], entry.get("status") or "not run")
+        run = read_run(
+            folder / entry["folder"], sweep_label(values) or entry["folder"], entry.get("status") or "not run"
+        )
         run.swept = values
         runs.append(run)
+    for entry in sweep.get("envelopes", []):
+        attach_envelope(entry, {run.folder.name: run for run in runs})
     return sweep.get("title") or folder.resolve().name, runs
 
 

@@ -9,12 +9,18 @@ from riprap.report.units import MISSING, show
 RESULTS = {
     "peak_friction_angle_deg": ("Peak friction angle", "°"),
     "peak_axial_strain": ("Axial strain at the peak", "%"),
+    "peak_shear_displacement": ("Displacement at the peak", "m"),
+    "peak_shear_stress": ("Peak shear stress", "Pa"),
+    "normal_stress": ("Normal stress", "Pa"),
     "final_friction_angle_deg": ("Final friction angle", "°"),
     "peak_dilation_angle_deg": ("Peak dilation angle", "°"),
     "small_strain_modulus": ("Small-strain modulus", "Pa"),
     "initial_void_ratio": ("Initial void ratio", ""),
     "final_void_ratio": ("Final void ratio", ""),
     "final_volumetric_strain": ("Final volumetric strain", "%"),
+    "max_vertical_displacement": ("Largest rise", "m"),
+    "final_vertical_displacement": ("Final rise", "m"),
+    "final_band_rotation_deg": ("Final rotation in the band", "°"),
     "initial_coordination": ("Initial coordination", ""),
     "final_coordination": ("Final coordination", ""),
 }
@@ -26,6 +32,9 @@ QUALITY = {
     "stress_error": ("Error in controlled stresses", "%"),
     "energy_error": ("Energy gap, over the work", "%"),
     "refresh_energy": ("Energy from refreshes, over the work", "%"),
+    "energy_gain": ("Energy gained, over the work", "%"),
+    "added_mass": ("Added mass, over the grains' own", "%"),
+    "solver_residual": ("Residual of the contact solver", ""),
     "escaped": ("Escaped grains", ""),
     "unbalanced_force": ("Unbalanced force ratio", ""),
 }

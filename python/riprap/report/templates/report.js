@@ -40,6 +40,8 @@ async function drawAll() {
       displaylogo: false,
       showSendToCloud: false,
       scrollZoom: false,
+      // A double click resets the view, so a curve needs only the camera, and its legend stays clear.
+      ...(isScene(index) ? {} : { modeBarButtons: [["toImage"]] }),
       toImageButtonOptions: { ...image, filename: `figure-${index + 1}` },
     });
   }

@@ -1,0 +1,44 @@
+"""Where a plane of constant y cuts grains and walls. Results are in x and z."""
+
+import numpy as np
+
+from riprap.report.frames import Frame, Indices, Mesh
+from riprap.report.result import Array
+
+MOST_CORNERS = 24
+
+
+def crossings(triangles: Array, y: float) -> Array:
+    """The two ends of the cut through each triangle that crosses the plane."""
+    start, end = triangles, np.roll(triangles, 1, axis=1)
+    crosses = (start[..., 1] > y) != (end[..., 1] > y)
+    start, end = start[crosses], end[crosses]
+    points = start + (y - start[:, 1:2]) / (end[:, 1:2] - start[:, 1:2]) * (end - start)
+    return np.asarray(points[:, [0, 2]].reshape(-1, 2, 2))
+
+
+def wall_cuts(frame: Frame, y: float) -> list[Array]:
+    return list(crossings(frame.points[frame.walls], y))
+
+
+def posed(frame: Frame, body: int, mesh: Mesh) -> Array:
+    w, axis = frame.orientation[body, 0], frame.orientation[body, 1:]
+    points = frame.scale[body] * mesh.vertices
+    twice = 2 * np.cross(axis, points)
+    return np.asarray(frame.points[body] + points + w * twice + np.cross(axis, twice))
+
+
+def grain_outlines(frame: Frame, shapes: list[Mesh], y: float) -> tuple[Indices, list[Array]]:
+    """The grains that are cut, and a closed outline for each. Corners go by bearing, which fills any overhang."""
+    radii = np.array([np.linalg.norm(mesh.vertices, axis=1).max(initial=0) for mesh in shapes])
+    near = np.abs(frame.points[: len(frame.id), 1] - y) < radii[frame.shape] * frame.scale
+    grains, outlines = [], []
+    for grain in np.flatnonzero(near & frame.is_grain).tolist():
+        mesh = shapes[frame.shape[grain]]
+        corners = np.unique(crossings(posed(frame, grain, mesh)[mesh.triangles], y).reshape(-1, 2).round(12), axis=0)
+        if len(corners) >= 3:
+            corners = corners[np.argsort(np.arctan2(*(corners - corners.mean(axis=0)).T))]
+            corners = corners[:: -(-len(corners) // MOST_CORNERS)]
+            grains.append(grain)
+            outlines.append(np.vstack([corners, corners[:1]]))
+    return np.array(grains, dtype=np.int64), outlines
