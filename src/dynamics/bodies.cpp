@@ -128,7 +128,8 @@ std::vector<std::uint32_t> Bodies::arrange(const Units& units) {
     mark.position = position(index);
     mark.orientation = orientation(index);
     motions[index].radius = pack(index).radius[index % pack_size] = static_cast<float>(mark.size / 2 / units.length);
-    if (mark.shape->kind() != ShapeKind::plane) reach = std::max(reach, norm(mark.position) + 2 * mark.size);
+    if (mark.shape->kind() == ShapeKind::plane || facts_[index].confines) continue;
+    reach = std::max(reach, norm(mark.position) + 2 * mark.size);
   }
   // A plane's outline matters only as far out as there are bodies.
   for (std::uint32_t index = 0; index < named_; ++index) {
