@@ -23,8 +23,9 @@ std::size_t terminal_width() {
 std::string progress_line(const Progress& progress) {
   std::string line = fmt::format("{} {:.0f}%", progress.stage, 100 * std::clamp(progress.fraction, 0.0, 1.0));
   if (progress.strain) line += fmt::format("  strain {:.2f}%", 100 * *progress.strain);
+  if (progress.displacement) line += "  sheared " + with_prefix(*progress.displacement, "m");
   if (progress.stress) line += "  " + with_prefix(*progress.stress, "Pa");
-  if (!progress.strain && !progress.stress) line += "  time " + with_prefix(progress.time, "s");
+  if (!progress.stress) line += "  time " + with_prefix(progress.time, "s");
   line += "  " + with_prefix(progress.grain_steps_per_second, "") + " grain-steps/s";
   if (progress.seconds_left) line += "  " + clock_text(*progress.seconds_left) + " left";
   return line;

@@ -11,6 +11,7 @@
 #include "cli/companion.hpp"
 #include "cli/console.hpp"
 #include "core/error.hpp"
+#include "run/envelopes.hpp"
 #include "run/folder.hpp"
 #include "run/run.hpp"
 #include "run/study.hpp"
@@ -61,7 +62,7 @@ Shown show_notes(const Study& study, Console& console) {
   return shown;
 }
 
-Status run_one(Runner& runner, const Case& spec, const fs::path& folder, Console& console, Shown shown) {
+Outcome run_one(Runner& runner, const Case& spec, const fs::path& folder, Console& console, Shown shown) {
   const auto show_once = [&](std::string_view label, const std::string& message) {
     if (shown.insert(message).second) console.warn(std::string(label) + message);
   };
@@ -84,23 +85,30 @@ Status run_one(Runner& runner, const Case& spec, const fs::path& folder, Console
   }
   console.tell(fmt::format("Status: {}, after {}", status_word(outcome.status), clock_text(taken.count())));
   for (const std::string& line : outcome.headline) console.tell("  " + line);
-  return outcome.status;
+  return outcome;
 }
 
 std::vector<Status> run_sweep(Runner& runner, const Study& study, const fs::path& folder, Console& console,
                               const Shown& shown) {
+  std::vector<Outcome> outcomes;
   std::vector<Status> statuses;
   for (const StudyRun& run : study.runs) {
-    statuses.push_back(Status::interrupted);  // which it stays if the process is killed
-    write_sweep_index(study, statuses, folder);
-    console.tell(fmt::format("Run {} of {}: {}", statuses.size(), study.runs.size(), to_text(run.swept)));
-    statuses.back() = run_one(runner, run.spec, folder / run.folder, console, shown);
-    write_sweep_index(study, statuses, folder);
+    outcomes.push_back({Status::interrupted});  // which it stays if the process is killed
+    write_sweep_index(study, outcomes, folder);
+    console.tell(fmt::format("Run {} of {}: {}", outcomes.size(), study.runs.size(), to_text(run.swept)));
+    outcomes.back() = run_one(runner, run.spec, folder / run.folder, console, shown);
+    statuses.push_back(outcomes.back().status);
+    write_sweep_index(study, outcomes, folder);
     if (interrupt) break;
   }
   console.tell(fmt::format("Sweep: {} ok, {} suspect and {} failed of {} runs",
                            std::ranges::count(statuses, Status::ok), std::ranges::count(statuses, Status::suspect),
                            std::ranges::count(statuses, Status::failed), study.runs.size()));
+  for (const SweptEnvelope& envelope : envelopes_of(study, outcomes)) {
+    console.tell(fmt::format("  strength envelope{}: friction angle {:.1f}°, intercept {}",
+                             envelope.shared.empty() ? "" : " with " + to_text(envelope.shared),
+                             degrees(envelope.line.friction_angle), with_prefix(envelope.line.intercept, "Pa")));
+  }
   return statuses;
 }
 
@@ -132,7 +140,7 @@ int run_command(const CaseOptions& input, const RunOptions& options) {
   const Shown notes = show_notes(study, console);
   const std::vector<Status> statuses =
       study.is_sweep() ? run_sweep(runner, study, folder, console, notes)
-                       : std::vector{run_one(runner, study.runs.front().spec, folder, console, notes)};
+                       : std::vector{run_one(runner, study.runs.front().spec, folder, console, notes).status};
   console.tell("Results: " + folder.string());
   if (statuses.back() == Status::interrupted || statuses.size() < study.runs.size()) return exit_status::interrupted;
   if (!options.no_report) write_report(folder, console);

@@ -20,6 +20,8 @@ struct FrameBody {
   Quat orientation;
   Vec3 velocity;
   Vec3 spin;
+  Vec3 displacement;  // both since the start of the loading stage
+  double rotation = 0;
 };
 
 // A touching pair, drawn from one centre to the other, or to the point of contact where the other is a wall.
@@ -34,7 +36,8 @@ struct Frame {
   double time = 0;
   std::vector<FrameBody> bodies;
   std::vector<FrameContact> contacts;
-  TriangleMesh walls;  // planes and the apparatus, cut to the size of the scene
+  TriangleMesh walls;          // planes and the apparatus, cut to the size of the scene
+  bool has_movements = false;  // the bodies' displacements and rotations, which only a laboratory test has
 };
 
 }  // namespace riprap

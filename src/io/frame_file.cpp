@@ -170,6 +170,11 @@ void write_point_data(Hdf5File& file, const Frame& frame, std::size_t points) {
   write("velocity", 0.0F,
         [](const FrameBody& body) { return std::array{body.velocity.x, body.velocity.y, body.velocity.z}; });
   write("spin", 0.0F, [](const FrameBody& body) { return std::array{body.spin.x, body.spin.y, body.spin.z}; });
+  if (!frame.has_movements) return;
+  write("displacement", 0.0F, [](const FrameBody& body) {
+    return std::array{body.displacement.x, body.displacement.y, body.displacement.z};
+  });
+  write("rotation_deg", 0.0F, [](const FrameBody& body) { return std::array{body.rotation * 180 / pi}; });
 }
 
 // VTK numbers the cells as vertices, then lines, then triangles.

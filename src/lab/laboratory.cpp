@@ -10,6 +10,7 @@ Specimen::Specimen(std::span<const BodyDefinition> grains)
   for (const BodyDefinition& grain : grains) {
     solid_volume += volume_of_size(grain.size);
     mean_diameter += grain.size / static_cast<double>(count);
+    smallest_diameter = std::min(smallest_diameter, grain.size);
     mass += grain.mass;
   }
   density = mass / solid_volume;
@@ -33,20 +34,6 @@ Support Specimen::bed(const LawTable& laws, double stress) const {
           density * mean_diameter};
 }
 
-double Reading::q() const { return std::sqrt(norm2(stress - Vec3{stress.y, stress.z, stress.x}) / 2); }
-
-double Reading::friction_angle() const {
-  const auto [minor, major] = std::minmax({stress.x, stress.y, stress.z});
-  return major > 0 ? std::asin(std::min(1.0, (major - minor) / (major + minor))) : 0;
-}
-
-Reading Laboratory::read() const {
-  const Vec3 size = box.size(world);
-  const double volume = size.x * size.y * size.z;
-  return {size, box.stress(world), 1 - size.z / reference_size.z,
-          1 - volume / (reference_size.x * reference_size.y * reference_size.z), volume / specimen.solid_volume - 1};
-}
-
 ClockSettings Laboratory::clock_for(double stress, double strain_rate, ClockSettings settings) const {
   constexpr double most_mass = 1.5;
   settings.working_overlap = specimen.working_overlap(world.laws(), stress);
@@ -58,9 +45,11 @@ ClockSettings Laboratory::clock_for(double stress, double strain_rate, ClockSett
   return settings;
 }
 
-void Laboratory::calm(double stress, double rate) {
-  const double drag = rate / specimen.inertial_time(stress);
-  world.set_drag({drag, drag, -box.strain_rate(), box.centre(world)});
+Movement Laboratory::movement(BodyId id) const {
+  if (starts.empty()) return {};
+  const std::uint32_t index = world.bodies().index_of(id);
+  const Quat turn = world.bodies().orientation(index) * inverse(starts[id].orientation);
+  return {world.bodies().position(index) - starts[id].position, 2 * std::atan2(norm(turn.v), std::abs(turn.w))};
 }
 
 }  // namespace riprap

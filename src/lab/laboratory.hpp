@@ -3,12 +3,14 @@
 #include <span>
 
 #include "dynamics/clock.hpp"
-#include "lab/box.hpp"
+#include "lab/apparatus.hpp"
 
 namespace riprap {
 
 // The inertial number above which a test is no longer slow.
 inline constexpr double quasi_static_limit = 2.5e-3;
+// The rate of the drag that hastens a consolidation, in units of the inertial time.
+inline constexpr double consolidation_drag = 2;
 
 // The grains of a specimen, taken together.
 struct Specimen {
@@ -18,6 +20,7 @@ struct Specimen {
   std::int64_t count = 0;
   double solid_volume = 0;
   double mean_diameter = 0;
+  double smallest_diameter = HUGE_VAL;
   double density = 0;
   int material = 0;
 
@@ -28,31 +31,28 @@ struct Specimen {
   [[nodiscard]] Support bed(const LawTable& laws, double stress) const;
 };
 
-// What the instruments of the box read.
-struct Reading {
-  Vec3 size;
-  Vec3 stress;
-  double axial_strain = 0;  // both engineering strains, from the stage's start
-  double volumetric_strain = 0;
-  double void_ratio = 0;
-
-  [[nodiscard]] double p() const { return (stress.x + stress.y + stress.z) / 3; }
-  [[nodiscard]] double q() const;
-  [[nodiscard]] double friction_angle() const;
+struct Pose {
+  Vec3 position;
+  Quat orientation;
 };
 
-// A specimen in its box.
+struct Movement {
+  Vec3 displacement;
+  double rotation = 0;  // the angle of the one turn that does it, up to π
+};
+
+// A specimen in its apparatus.
 struct Laboratory {
   World world;
   Specimen specimen;
-  Box box;
-  Vec3 reference_size;   // at the stage's start
-  double confining = 0;  // the stress of the last consolidation
+  OwnedApparatus apparatus;
+  double confining = 0;      // the stress of the last consolidation
+  std::vector<Pose> starts;  // by id, at the start of a loading stage; empty in any other
 
-  [[nodiscard]] Reading read() const;
+  [[nodiscard]] Readout read() const { return apparatus->read(*this); }
   [[nodiscard]] ClockSettings clock_for(double stress, double strain_rate, ClockSettings settings) const;
-  // Damps the grains' motion about the box's own straining, at rates in units of the inertial time.
-  void calm(double stress, double rate);
+  // Since the start of the loading stage.
+  [[nodiscard]] Movement movement(BodyId id) const;
 };
 
 }  // namespace riprap

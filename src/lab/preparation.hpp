@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "lab/grains.hpp"
 #include "lab/laboratory.hpp"
 
@@ -9,26 +7,27 @@ namespace riprap {
 
 struct Preparation {
   GrainStock stock;
-  std::optional<std::int64_t> count;  // or else the size
-  std::optional<Vec3> size;
+  std::optional<std::int64_t> count;  // or else the volume
+  std::optional<double> volume;
   SpecimenState state = SpecimenState::dense;
+  PackingMethod method = PackingMethod::compress;
   double stress = 0;
+  double gravity = 0;  // downwards
   std::uint64_t seed = 1;
-  int wall_material = 0;
 
-  // The count, or a first guess at it from the size.
+  // The count, or a first guess at it from the volume.
   [[nodiscard]] std::int64_t expected_count() const;
+  [[nodiscard]] double usual_solid_fraction() const { return state == SpecimenState::dense ? 0.62 : 0.55; }
+  // The inertial number at which walls close in.
+  [[nodiscard]] double closing_rate() const { return state == SpecimenState::dense ? 0.05 : 0.02; }
 };
 
-// Told at every step how far the work has come, from 0 to 1. It may throw, to stop it.
-using PreparationWatcher = std::function<void(const Laboratory&, double)>;
+// Packs new grains in an empty apparatus until they bear the stress: without friction for a dense specimen, with all of
+// it for a loose one. The clock ends at zero.
+Laboratory prepare(const LawTable& laws, const OwnedApparatus& empty, const Preparation& preparation,
+                   const PreparationWatcher& watch);
 
-// Compresses a random cloud of grains evenly until it bears the stress: without friction for a dense specimen, with all
-// of it for a loose one. The box's lowest corner ends at the origin, and the clock at zero.
-Laboratory prepare(const LawTable& laws, const Preparation& preparation, const PreparationWatcher& watch);
-
-// Puts ready grains in a box, as they are.
-Laboratory enclose(const LawTable& laws, std::span<const BodyDefinition> grains, const Vec3& low, const Vec3& size,
-                   int wall_material);
+// Puts ready grains in an empty apparatus, as they are.
+Laboratory enclose(const LawTable& laws, const OwnedApparatus& empty, std::span<const BodyDefinition> grains);
 
 }  // namespace riprap

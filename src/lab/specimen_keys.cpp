@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "core/forms.hpp"
-#include "dynamics/material_keys.hpp"
 #include "geometry/shape_keys.hpp"
 
 namespace riprap {
@@ -45,21 +44,16 @@ struct SpecimenKeys : Keys {
   std::optional<Entry> shape = optional("shape", form::anything("a shape"), "Spheres by default.");
   std::optional<Entry> grading = optional("grading", form::table(), "The grains' sizes.");
   std::optional<std::int64_t> count =
-      optional("count", form::integer(1, 2'000'000'000), "How many grains. Give this or the apparatus's `size`.");
+      optional("count", form::integer(1, 2'000'000'000),
+               "How many grains. Give this, or a box's `size`, or a shear box's `height`.");
   std::optional<int> state = optional("state", form::choice({"dense", "loose"}),
                                       "Prepared without friction (dense, the default), or with all of it.");
+  std::optional<int> method =
+      optional("method", form::choice({"compress", "pour"}),
+               "How it is packed. By default poured in a shear box under gravity, and else compressed.");
   std::optional<Entry> packing =
       optional("packing", form::table(), "Ready spheres, in place of `shape`, `grading`, `count` and `state`.");
   bool rotation = with_default("rotation", SpecimenSpec{}.rotation, form::flag(), "False locks the grains' spin.");
-};
-
-struct ApparatusKeys : Keys {
-  int type =
-      with_default("type", "box", form::choice({"box"}), "Six rigid walls, as stiff as the specimen's material.");
-  std::optional<Vec3> size =
-      optional("size", form::triple(form::positive(dimension::length)), "The count of grains follows from it.");
-  double wall_friction =
-      with_default("wall_friction", ApparatusSpec{}.wall_friction, friction_form(), "Between a wall and a grain.");
 };
 
 Grading log_linear(double smallest, double largest) { return {{smallest, largest}, {0, 1}}; }
@@ -125,9 +119,10 @@ SpecimenSpec read_specimen(const Entry& table, const std::vector<std::string>& m
   SpecimenSpec spec{.material = form::reference("material", material_names).read(keys.material),
                     .count = keys.count,
                     .state = static_cast<SpecimenState>(keys.state.value_or(0)),
+                    .method = static_cast<PackingMethod>(keys.method.value_or(0)),
                     .rotation = keys.rotation};
   if (keys.packing) {
-    for (const char* name : {"shape", "grading", "count", "state"}) {
+    for (const char* name : {"shape", "grading", "count", "state", "method"}) {
       if (table.has(name)) table.at(name).fail("a packing already fixes this. Remove one of the two.");
     }
     const auto packing = read<PackingKeys>(*keys.packing);
@@ -152,16 +147,10 @@ SpecimenSpec read_specimen(const Entry& table, const std::vector<std::string>& m
   return spec;
 }
 
-ApparatusSpec read_apparatus(const Entry& table) {
-  const auto keys = read<ApparatusKeys>(table);
-  return {keys.size, keys.wall_friction};
-}
-
 std::vector<Section> specimen_sections() {
   return {describe<SpecimenKeys>("[specimen]", "The grains."),
           describe<GradingKeys>("a grading", "A specimen's `grading`: by mass, and log-linear between its sizes."),
-          describe<PackingKeys>("a packing", "A specimen's `packing`."),
-          describe<ApparatusKeys>("[apparatus]", "What holds the specimen in a case with stages.")};
+          describe<PackingKeys>("a packing", "A specimen's `packing`.")};
 }
 
 }  // namespace riprap

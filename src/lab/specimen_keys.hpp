@@ -10,9 +10,6 @@ namespace riprap {
 
 SpecimenSpec read_specimen(const Entry& table, const std::vector<std::string>& material_names);
 
-ApparatusSpec read_apparatus(const Entry& table);
-
-// The apparatus's too.
 std::vector<Section> specimen_sections();
 
 }  // namespace riprap

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "geometry/shape_spec.hpp"
+#include "lab/outline.hpp"
 
 namespace riprap {
 
@@ -21,6 +22,7 @@ struct Grading {
 };
 
 enum class SpecimenState : std::uint8_t { dense, loose };
+enum class PackingMethod : std::uint8_t { compress, pour };
 
 struct PackingSpec {
   std::filesystem::path file;
@@ -34,11 +36,29 @@ struct SpecimenSpec {
   Grading grading;
   std::optional<std::int64_t> count;  // absent when it follows from the apparatus's size
   SpecimenState state = SpecimenState::dense;
+  PackingMethod method = PackingMethod::compress;
   bool rotation = true;
 };
 
-struct ApparatusSpec {
+struct BoxSpec {
   std::optional<Vec3> size;
+};
+
+struct ShearBoxSpec {
+  Outline outline;
+  std::optional<double> height;  // in place of the specimen's count
+  std::optional<double> split;
+  std::optional<double> gap;
+  std::optional<double> spring;  // the stiffness that holds the upper half along x
+  bool free_sideways = false;
+  bool tilt = true;
+
+  // The rims are this wide.
+  [[nodiscard]] double longest_travel() const { return outline.length / 2; }
+};
+
+struct ApparatusSpec {
+  std::variant<BoxSpec, ShearBoxSpec> kind;
   double wall_friction = 0;
 };
 
@@ -64,9 +84,13 @@ struct TriaxialSpec {
   double strain = 0;
 };
 
+struct ShearSpec {
+  double displacement = 0;
+};
+
 struct StageSpec {
   std::string name;
-  std::variant<ConsolidateSpec, TriaxialSpec> kind;
+  std::variant<ConsolidateSpec, TriaxialSpec, ShearSpec> kind;
   RateSpec rate;
   std::optional<UntilSpec> until;
 };

@@ -3,9 +3,15 @@
 namespace riprap {
 
 std::unique_ptr<Stage> begin_stage(const StageSpec& spec, Laboratory& lab) {
-  lab.reference_size = lab.box.size(lab.world);
+  lab.apparatus->zero(lab.world);
   lab.world.set_drag({});
-  return std::visit([&](const auto& kind) { return make_stage(kind, spec.rate, lab); }, spec.kind);
+  auto stage = std::visit([&](const auto& kind) { return make_stage(kind, spec.rate, lab); }, spec.kind);
+  const Bodies& bodies = lab.world.bodies();
+  lab.starts.clear();
+  for (BodyId id = 0; stage->loads() && id < bodies.count(); ++id) {
+    lab.starts.push_back({bodies.position(bodies.index_of(id)), bodies.orientation(bodies.index_of(id))});
+  }
+  return stage;
 }
 
 double strain_rate_of(const RateSpec& rate, const Specimen& specimen, double stress, double height) {

@@ -35,6 +35,8 @@ class Stage {
   [[nodiscard]] virtual Vec3 stress_error() const { return {}; }
   // Why it ended short of its aim; empty if it did not.
   [[nodiscard]] virtual std::string complaint() const { return {}; }
+  // Of a stage that loads, from two or more samples.
+  [[nodiscard]] virtual StageResults results(std::span<const Readout> /*readouts*/) const { return {}; }
 };
 
 // Starts the stage: the laboratory's strains count from here.
@@ -46,5 +48,6 @@ double strain_rate_of(const RateSpec& rate, const Specimen& specimen, double str
 // Each in its own file.
 std::unique_ptr<Stage> make_stage(const ConsolidateSpec& kind, const RateSpec& rate, Laboratory& lab);
 std::unique_ptr<Stage> make_stage(const TriaxialSpec& kind, const RateSpec& rate, Laboratory& lab);
+std::unique_ptr<Stage> make_stage(const ShearSpec& kind, const RateSpec& rate, Laboratory& lab);
 
 }  // namespace riprap

@@ -28,7 +28,7 @@ struct StageKeys : Keys {
 };
 
 struct ConsolidateKeys : StageKeys {
-  double stress = required("stress", form::positive(dimension::stress), "The stress to reach on all sides.");
+  double stress = required("stress", form::positive(dimension::stress), "On all sides; in a shear box, on the plate.");
 
   [[nodiscard]] ConsolidateSpec spec() const { return {stress}; }
 };
@@ -40,6 +40,13 @@ struct TriaxialKeys : StageKeys {
                           "(σ2 − σ3) / (σ1 − σ3). This version takes only 0.");
 
   [[nodiscard]] TriaxialSpec spec() const { return {strain}; }
+};
+
+struct ShearKeys : StageKeys {
+  double displacement =
+      required("displacement", form::positive(dimension::length), "Of the lower half, from the stage's start.");
+
+  [[nodiscard]] ShearSpec spec() const { return {displacement}; }
 };
 
 struct UntilKeys : Keys {
@@ -64,6 +71,9 @@ constexpr auto column_dimensions = std::to_array<std::pair<const char*, Dimensio
     {"void_ratio", dimension::number},
     {"coordination", dimension::number},
     {"stress_[xyz][xyz]", dimension::stress},
+    {"*_stress", dimension::stress},
+    {"stress_ratio", dimension::number},
+    {"*_displacement", dimension::length},
     {"[pq]", dimension::stress},
     {"*_energy", dimension::energy},
 });
@@ -124,8 +134,11 @@ TableType<StageSpec> stage_type(const std::string& name, const std::string& intr
 
 const std::vector<TableType<StageSpec>>& stage_types() {
   static const std::vector<TableType<StageSpec>> types = {
-      stage_type<ConsolidateKeys>("consolidate", "Isotropic compression. Preparation ends at the first one's stress."),
+      stage_type<ConsolidateKeys>(
+          "consolidate",
+          "Isotropic compression, or one-dimensional in a shear box. Preparation ends at the first one's stress."),
       stage_type<TriaxialKeys>("triaxial", "Drained compression along z, with the lateral stresses held."),
+      stage_type<ShearKeys>("shear", "Direct shear along x, in a shear box. The strain rate is the speed over 10 d."),
   };
   return types;
 }

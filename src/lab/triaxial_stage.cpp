@@ -1,19 +1,62 @@
+#include <fmt/core.h>
+
+#include "lab/smoothing.hpp"
 #include "lab/stage.hpp"
+#include "lab/triaxial_cell.hpp"
 
 namespace riprap {
 namespace {
+
+std::optional<double> secant_modulus(std::span<const Readout> readouts, double strain) {
+  const auto after = std::ranges::lower_bound(readouts, strain * (1 - 1e-6), {}, &Readout::strain);
+  if (after == readouts.end() || after == readouts.begin()) return std::nullopt;
+  const auto deviator = [](const Readout& one) { return one["stress_zz"] - (one["stress_xx"] + one["stress_yy"]) / 2; };
+  const Readout& before = *(after - 1);
+  const double part = (strain - before.strain) / (after->strain - before.strain);
+  return (std::lerp(deviator(before), deviator(*after), part) - deviator(readouts.front())) / strain;
+}
+
+StageResults triaxial_results(std::span<const Readout> readouts) {
+  std::vector<double> strains;
+  std::vector<double> angles;
+  std::vector<double> swellings;
+  for (const Readout& readout : readouts) {
+    strains.push_back(readout.strain);
+    angles.push_back(readout["friction_angle_deg"]);
+    swellings.push_back(-readout["volumetric_strain"]);
+  }
+  const double half_width = smoothing_for(strains.back());
+  angles = smoothed(strains, angles, half_width);
+  const auto peak = std::ranges::max_element(angles);
+  const double peak_strain = strains[peak - angles.begin()];
+  // A slope is noisier than a value, so it is taken over twice the window.
+  const double dilatancy = std::max(steepest_slope(strains, swellings, 2 * half_width), -1.0);
+  const double dilation = degrees(std::asin(dilatancy / (dilatancy + 2)));
+  StageResults results{{{"final_volumetric_strain", -swellings.back()},
+                        {"peak_friction_angle_deg", *peak},
+                        {"peak_axial_strain", peak_strain},
+                        {"final_friction_angle_deg", angles.back()},
+                        {"peak_dilation_angle_deg", dilation}},
+                       {fmt::format("peak friction angle {:.1f}° at {:.1f}% strain, and {:.1f}° at the end", *peak,
+                                    100 * peak_strain, angles.back()),
+                        fmt::format("peak dilation angle {:.1f}°", dilation)}};
+  if (const auto modulus = secant_modulus(readouts, 1e-3)) results.figures["small_strain_modulus"] = *modulus;
+  return results;
+}
 
 // Drained compression along z, with the stresses along x and y held. Nothing damps the grains but their contacts.
 class Triaxial final : public Stage {
  public:
   Triaxial(double strain, const RateSpec& rate, Laboratory& lab)
       : lab_(lab),
+        box_(lab.apparatus.as<TriaxialCell>().box()),
+        first_height_(height()),
         strain_(strain),
         speed_(rate.speed),
-        rate_(strain_rate_of(rate, lab.specimen, lab.confining, lab.reference_size.z)),
+        rate_(strain_rate_of(rate, lab.specimen, lab.confining, first_height_)),
         bed_(lab.specimen.bed(lab.world.laws(), lab.confining)) {
     // Platens that set off alone would send a shock through the specimen.
-    lab.world.stir({0, 0, lab.box.strain_rate().z - rate_}, lab.box.centre(lab.world));
+    lab.world.stir({0, 0, box_.strain_rate().z - rate_}, box_.centre(lab.world));
   }
 
   [[nodiscard]] std::string type() const override { return "triaxial"; }
@@ -22,11 +65,11 @@ class Triaxial final : public Stage {
   }
   [[nodiscard]] double sample_interval() const override { return std::min(strain_ / 300, 5e-4) / rate_; }
   [[nodiscard]] double progress() const override {
-    const double done = (1 - height() / lab_.reference_size.z) / strain_;
+    const double done = (1 - height() / first_height_) / strain_;
     return done > 1 - 1e-9 ? 1 : done;
   }
   [[nodiscard]] Vec3 stress_error() const override {
-    const Vec3 stress = lab_.box.stress(lab_.world);
+    const Vec3 stress = box_.stress(lab_.world);
     return {stress.x / lab_.confining - 1, stress.y / lab_.confining - 1, 0};
   }
 
@@ -34,14 +77,20 @@ class Triaxial final : public Stage {
     const double rate = speed_ ? *speed_ / height() : rate_;
     // The side walls must be free to follow an avalanche, which is as fast however slow the platens are.
     const AxisControl hold{lab_.confining, std::max(10 * rate, 0.01 / lab_.specimen.inertial_time(lab_.confining))};
-    lab_.box.steer(lab_.world, {hold, hold, AxisControl{.rate = rate}}, limits, bed_, step);
-    return std::min(step, (1 - (1 - strain_) * lab_.reference_size.z / height()) / rate);
+    box_.steer(lab_.world, {hold, hold, AxisControl{.rate = rate}}, limits, bed_, step);
+    return std::min(step, (1 - (1 - strain_) * first_height_ / height()) / rate);
+  }
+
+  [[nodiscard]] StageResults results(std::span<const Readout> readouts) const override {
+    return triaxial_results(readouts);
   }
 
  private:
-  [[nodiscard]] double height() const { return lab_.box.size(lab_.world).z; }
+  [[nodiscard]] double height() const { return box_.size(lab_.world).z; }
 
   Laboratory& lab_;
+  Box& box_;
+  double first_height_;
   double strain_;
   std::optional<double> speed_;
   double rate_;

@@ -8,6 +8,7 @@
 #include "dynamics/material_keys.hpp"
 #include "geometry/shape_keys.hpp"
 #include "io/toml.hpp"
+#include "lab/apparatus_keys.hpp"
 #include "lab/specimen_keys.hpp"
 #include "lab/stage_keys.hpp"
 #include "run/body_keys.hpp"
@@ -99,13 +100,6 @@ void check_test(const Case& spec, const Entry& root) {
   }
   if (spec.run.duration > 0) root.at("run").at("duration").fail("is for scenes. Stages end by themselves: remove it.");
   if (spec.run.drag > 0) root.at("run").at("drag").fail("is for scenes. It would alter a test's stresses: remove it.");
-  const bool sized = root.at("apparatus").has("size");
-  if (spec.specimen->count && sized) {
-    root.at("specimen").at("count").fail("count and apparatus.size each follow from the other. Remove one.");
-  }
-  if (!spec.specimen->count && !sized && !spec.specimen->packing) {
-    root.at("specimen").fail("give count, or size under [apparatus].");
-  }
 }
 
 std::string preparation_key(const Entry& root) {
@@ -149,6 +143,7 @@ Case read_tables(const Entry& root) {
     root.assume("apparatus", Value{});
     spec.apparatus = read_apparatus(root.at("apparatus"));
     check_test(spec, root);
+    fit_to_apparatus(*spec.apparatus, *spec.specimen, spec.stages, spec.gravity, root);
   }
   return spec;
 }
@@ -178,8 +173,8 @@ bool is_resolved_case(std::string_view text) { return text.starts_with(heading_f
 
 std::vector<Section> case_sections() {
   std::vector<Section> all = {describe<CaseKeys>("the top level", "These come before the first heading.")};
-  for (const auto& sections :
-       {material_sections(), specimen_sections(), stage_sections(), body_sections(), shape_sections()}) {
+  for (const auto& sections : {material_sections(), specimen_sections(), apparatus_sections(), stage_sections(),
+                               body_sections(), shape_sections()}) {
     all.insert(all.end(), sections.begin(), sections.end());
   }
   all.push_back(describe<RunKeys>("[run]", "The clock."));

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "lab/grading.hpp"
+#include "lab/shear_box.hpp"
 #include "lab/stage.hpp"
 #include "run/scene_stage.hpp"
 
@@ -56,6 +57,17 @@ void estimate_scene(const Case& spec, const Setup& setup, Estimate& result) {
   }
 }
 
+double duration_of(const StageSpec& stage, const Specimen& specimen, double stress, double height) {
+  if (const auto* triaxial = std::get_if<TriaxialSpec>(&stage.kind)) {
+    return -std::log(1 - triaxial->strain) / strain_rate_of(stage.rate, specimen, stress, height);
+  }
+  if (const auto* shear = std::get_if<ShearSpec>(&stage.kind)) {
+    const double band = shear_band(specimen);
+    return shear->displacement / (band * strain_rate_of(stage.rate, specimen, stress, band));
+  }
+  return 20 * specimen.inertial_time(stress);
+}
+
 void estimate_test(const Case& spec, const Setup& setup, Estimate& result) {
   std::vector<BodyDefinition> sample;
   if (setup.preparation) {
@@ -83,11 +95,7 @@ void estimate_test(const Case& spec, const Setup& setup, Estimate& result) {
                                specimen.density * volume_of_size(smallest) / 2, specimen.typical_law(setup.laws));
     const double own_step = setup.laws.hard() ? 0.007 * specimen.inertial_time(stress) : impact / 9;
     const double step = spec.run.step.value_or(own_step);
-    const auto* shear = std::get_if<TriaxialSpec>(&stage.kind);
-    const double duration = shear != nullptr
-                                ? -std::log(1 - shear->strain) / strain_rate_of(stage.rate, specimen, stress, height)
-                                : 20 * specimen.inertial_time(stress);
-    result.steps += duration / step;
+    result.steps += duration_of(stage, specimen, stress, height) / step;
     if (setup.preparation && &stage == &spec.stages.front())
       result.steps += 60 * specimen.inertial_time(stress) / own_step;
     result.step = std::min(result.step, step);

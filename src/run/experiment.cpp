@@ -30,8 +30,9 @@ BodyId add_bodies(World& world, const Case& spec, const Setup& setup) {
 
 // A stage's part of the run's frames.
 double weight_of(const StageSpec& stage) {
-  const auto* shear = std::get_if<TriaxialSpec>(&stage.kind);
-  return shear != nullptr ? shear->strain : 0;
+  if (const auto* triaxial = std::get_if<TriaxialSpec>(&stage.kind)) return triaxial->strain;
+  const auto* shear = std::get_if<ShearSpec>(&stage.kind);
+  return shear != nullptr ? shear->displacement : 0;
 }
 
 }  // namespace
@@ -59,7 +60,7 @@ void Experiment::run() {
   for (const StageSpec& stage : spec_.stages) {
     run_stage(*begin_stage(stage, *lab_), stage.name, stage.until, total > 0 ? weight_of(stage) / total : 0);
   }
-  recorder_.write_last_frame(world_);
+  recorder_.write_last_frame(world_, lab_);
 }
 
 void Experiment::run_stage(Stage& stage, const std::string& name, const std::optional<UntilSpec>& until,
@@ -73,12 +74,14 @@ void Experiment::run_stage(Stage& stage, const std::string& name, const std::opt
   };
   seen_.clear();
   recorder_.begin_stage(name, start, lab_ != nullptr ? stage.sample_interval() : spec_.run.duration / rows_a_scene);
+  if (stage.loads()) recorder_.write_orientations(world_);
   try {
     advance(stage, until, weight, pacer);
   } catch (...) {
     conclude();
     throw;
   }
+  if (stage.loads()) recorder_.write_orientations(world_);
   conclude();
   done_ += weight;
 }
@@ -103,7 +106,7 @@ void Experiment::advance(Stage& stage, const std::optional<UntilSpec>& until, do
       if (over || step == 0 || recorder_.wants_row(world_.time(), step)) recorder_.write_row(sample, step);
       if (over) return;
     }
-    recorder_.offer_frame(world_, done_ + weight * progress, step);
+    recorder_.offer_frame(world_, lab_, done_ + weight * progress, step);
     pacer.tick(world_, lab_, progress);
 
     const double offered = clock.next_step(world_);
@@ -136,18 +139,19 @@ void Experiment::judge(const Stage& stage) {
   if (seen_.empty()) return;
   seen_.back().step_ratio = std::max(seen_.back().step_ratio, step_ratio_);
   const Sample& last = seen_.back().sample;
-  if (!last.reading) {
+  if (!last.readout) {
     quality_.add_scene(seen_);
   } else if (stage.loads()) {
     quality_.add_loading(seen_, lab_->specimen);
-    summary_.set_shear_results(seen_);
+    summary_.set_results(stage, seen_);
   } else {
     quality_.add_settling(seen_);
     if (!summary_.results.contains("peak_friction_angle_deg")) {
-      summary_.specimen = {lab_->specimen.mean_diameter, *last.reading, last.survey.max_overlap};
-      summary_.results["initial_void_ratio"] = last.reading->void_ratio;
+      summary_.specimen = {lab_->specimen.mean_diameter, last.readout->size, last.readout->void_ratio,
+                           last.survey.max_overlap};
+      summary_.results["initial_void_ratio"] = last.readout->void_ratio;
     }
-    summary_.results["final_void_ratio"] = last.reading->void_ratio;
+    summary_.results["final_void_ratio"] = last.readout->void_ratio;
   }
   if (!stage.complaint().empty()) complaints_.push_back(stage.complaint());
   summary_.quality = quality_.figures();

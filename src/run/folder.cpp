@@ -13,6 +13,7 @@
 #include "core/error.hpp"
 #include "io/text_file.hpp"
 #include "run/case_file.hpp"
+#include "run/envelopes.hpp"
 
 namespace riprap {
 namespace {
@@ -78,7 +79,9 @@ struct Survey {
     add(folder / "case.toml", resolved);
     add(folder / "summary.json", summary);
     add(folder / "sweep.json", sweep);
-    add(folder / "history.csv", result && is_history(folder / "history.csv"));
+    for (const char* table : {"history.csv", "contact_orientations.csv"}) {
+      add(folder / table, result && is_history(folder / table));
+    }
     add(folder / "report.html", (result || sweep) && is_report(folder / "report.html"));
     look_at_frames(folder / "frames", result);
   }
@@ -167,14 +170,19 @@ void prepare_folder(const Study& study, const fs::path& folder, bool force) {
   }
 }
 
-void write_sweep_index(const Study& study, const std::vector<Status>& statuses, const fs::path& folder) {
+void write_sweep_index(const Study& study, const std::vector<Outcome>& outcomes, const fs::path& folder) {
   Json runs = Json::array();
-  for (std::size_t i = 0; i < statuses.size(); ++i) {
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
     Json values = Json::object();
     for (const Setting& setting : study.runs[i].swept) values[setting.path] = to_json(setting.value);
-    runs.push_back({{"folder", study.runs[i].folder}, {"values", values}, {"status", status_word(statuses[i])}});
+    runs.push_back({{"folder", study.runs[i].folder}, {"values", values}, {"status", status_word(outcomes[i].status)}});
   }
-  const Json index = {{"format", 1}, {"title", study.runs.front().spec.title}, {"runs", runs}};
+  Json index = {{"format", 1}, {"title", study.runs.front().spec.title}, {"runs", runs}};
+  for (const SweptEnvelope& envelope : envelopes_of(study, outcomes)) {
+    index["envelopes"].push_back({{"runs", envelope.folders},
+                                  {"friction_angle_deg", degrees(envelope.line.friction_angle)},
+                                  {"intercept", envelope.line.intercept}});
+  }
   write_file_atomically(folder / "sweep.json", index.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 

@@ -13,8 +13,8 @@ namespace riprap {
 // that riprap wrote. Throws InputError, having changed nothing, if anything else is in the way.
 void prepare_folder(const Study& study, const std::filesystem::path& folder, bool force);
 
-// Writes sweep.json, which lists the runs that have begun: one for each of `statuses`.
-void write_sweep_index(const Study& study, const std::vector<Status>& statuses, const std::filesystem::path& folder);
+// Writes sweep.json, which lists the runs that have begun: one for each of `outcomes`.
+void write_sweep_index(const Study& study, const std::vector<Outcome>& outcomes, const std::filesystem::path& folder);
 
 std::string_view status_word(Status status);
 

@@ -29,9 +29,10 @@ class Pacer {
         .stage = stage_, .fraction = fraction, .time = world.time(), .grain_steps_per_second = grain_steps_ / now};
     if (fraction > 0) progress.seconds_left = now * (1 - fraction) / fraction;
     if (lab != nullptr) {
-      const Reading reading = lab->read();
-      progress.strain = reading.axial_strain;
-      progress.stress = reading.stress.z;
+      const Readout readout = lab->read();
+      if (!readout.displacement) progress.strain = readout.strain;
+      progress.displacement = readout.displacement;
+      progress.stress = readout.stress;
     }
     hooks_.progress(progress);
   }

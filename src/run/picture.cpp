@@ -57,22 +57,26 @@ std::vector<TriangleMesh> Gallery::meshes() const {
   return result;
 }
 
-Frame Gallery::frame(const World& world) const {
+Frame Gallery::frame(const World& world, const Laboratory* lab) const {
   std::unordered_map<const Shape*, std::int32_t> numbers;
   for (const Shape* shape : shapes_) numbers.emplace(shape, static_cast<std::int32_t>(numbers.size()));
-  Frame frame{.time = world.time(), .contacts = contact_lines(world)};
+  Frame frame{.time = world.time(), .contacts = contact_lines(world), .has_movements = lab != nullptr};
+  if (lab != nullptr) frame.walls = lab->apparatus->drawing(*lab);
+  const bool drawn = !frame.walls.triangles.empty();
   std::vector<Placed> planes;
   Vec3 low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
   Vec3 high = -low;
   frame.bodies.reserve(world.bodies().count());
   world.for_each_body([&](const BodyState& body) {
     const Placed& placed = body.placed;
+    if (drawn && world.bodies().facts(world.bodies().index_of(body.id)).confines) return;
     if (placed.shape->kind() == ShapeKind::plane) planes.push_back(placed);
     const auto number = numbers.find(placed.shape);
     if (number == numbers.end()) return;
+    const Movement moved = lab != nullptr ? lab->movement(body.id) : Movement{};
     frame.bodies.push_back({body.id, number->second, body.grain,
                             placed.size / (placed.shape->kind() == ShapeKind::sphere ? 2 : 1), placed.position,
-                            placed.orientation, body.velocity, body.spin});
+                            placed.orientation, body.velocity, body.spin, moved.displacement, moved.rotation});
     const double reach = placed.size * (body.grain ? 0.5 : 2 * placed.shape->bounding_radius());
     low = lesser(low, placed.position - Vec3{reach, reach, reach});
     high = greater(high, placed.position + Vec3{reach, reach, reach});

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "dynamics/world.hpp"
 #include "io/frame.hpp"
+#include "lab/laboratory.hpp"
 
 namespace riprap {
 
@@ -13,7 +13,8 @@ class Gallery {
   explicit Gallery(const std::vector<SharedShape>& shapes);
 
   [[nodiscard]] std::vector<TriangleMesh> meshes() const;
-  [[nodiscard]] Frame frame(const World& world) const;
+  // `lab` holds `world`, or is null for a scene.
+  [[nodiscard]] Frame frame(const World& world, const Laboratory* lab) const;
 
  private:
   std::vector<const Shape*> shapes_;

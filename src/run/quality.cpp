@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "lab/shear_results.hpp"
+#include "lab/smoothing.hpp"
 
 namespace riprap {
 namespace {
@@ -81,7 +81,7 @@ void Quality::add_loading(const std::vector<Observation>& seen, const Specimen& 
   add_energy(seen);
   std::vector<double> strains;
   strains.reserve(seen.size());
-  for (const Observation& one : seen) strains.push_back(one.sample.reading.value_or(Reading{}).axial_strain);
+  for (const Observation& one : seen) strains.push_back(one.sample.readout->strain);
   const auto smooth = [&](const auto& value_of) {
     std::vector<double> values;
     values.reserve(seen.size());
@@ -98,13 +98,13 @@ void Quality::add_loading(const std::vector<Observation>& seen, const Specimen& 
   for (int axis = 0; axis < 3; ++axis)
     note_worst("stress_error", [&](const Observation& one) { return one.stress_error[axis]; });
 
-  const std::vector<double> pressures =
-      smooth([](const Observation& one) { return one.sample.reading.value_or(Reading{}).p(); });
+  const std::vector<double> pressures = smooth([](const Observation& one) { return one.sample.readout->pressure; });
   for (std::size_t i = 1; i < seen.size(); ++i) {
-    const double rate =
-        std::log((1 - strains[i - 1]) / (1 - strains[i])) / (seen[i].sample.time - seen[i - 1].sample.time);
-    note("inertial_number", std::abs(rate) * specimen.inertial_time(std::max(pressures[i], 1e-30)) *
-                                std::sqrt(seen[i].sample.survey.mass_ratio));
+    const Sample& before = seen[i - 1].sample;
+    const Sample& now = seen[i].sample;
+    const double rate = (now.readout->true_strain - before.readout->true_strain) / (now.time - before.time);
+    note("inertial_number",
+         std::abs(rate) * specimen.inertial_time(std::max(pressures[i], 1e-30)) * std::sqrt(now.survey.mass_ratio));
   }
 }
 
@@ -131,6 +131,9 @@ std::string Quality::advice(const std::string& name) const {
   const std::string shorten =
       spec_.run.step ? "Lower run.step, or leave it out." : "Give a shorter run.step than the summary lists.";
   if (name == "step_ratio") return shorten;
+  if (name == "escaped" && spec_.apparatus && std::holds_alternative<ShearBoxSpec>(spec_.apparatus->kind)) {
+    return "Lower apparatus.gap, so that no grain can pass between the halves.";
+  }
   if (name == "inertial_number" || name == "stress_error")
     return "Lower the stage's inertial_number, strain_rate or speed.";
   if (hard()) return spec_.stages.empty() ? shorten + " Check too that no bodies overlap at the start." : shorten;

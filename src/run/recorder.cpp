@@ -5,6 +5,7 @@ namespace riprap {
 Recorder::Recorder(const Case& spec, const Setup& setup, const std::filesystem::path& folder)
     : output_(spec.output), history_(folder / "history.csv", history_columns(spec)), gallery_(setup.shapes) {
   if (output_.frame_rate || output_.frames > 0) frames_.emplace(folder / "frames", gallery_.meshes());
+  if (spec.apparatus) orientations_.emplace(folder / "contact_orientations.csv");
 }
 
 void Recorder::begin_stage(const std::string& name, double time, double interval) {
@@ -21,22 +22,27 @@ void Recorder::write_row(const Sample& sample, double step) {
   next_row_ = next_tick(row_origin_, row_interval_, sample.time + step / 2);
 }
 
-void Recorder::offer_frame(const World& world, double done, double step) {
+void Recorder::offer_frame(const World& world, const Laboratory* lab, double done, double step) {
   const double place = output_.frame_rate ? world.time() + step / 2 : done;
   if (!frames_ || place < next_frame_) return;
   // The last frame is written when the run ends, however it ends.
   if (!output_.frame_rate && (output_.frames == 1 || done >= 1)) return;
-  write_frame(world);
+  write_frame(world, lab);
   next_frame_ = next_tick(0, output_.frame_rate ? 1 / *output_.frame_rate : 1.0 / (output_.frames - 1), place);
 }
 
-void Recorder::write_last_frame(const World& world) {
-  if (world.time() != last_frame_) write_frame(world);
+void Recorder::write_last_frame(const World& world, const Laboratory* lab) {
+  if (world.time() != last_frame_) write_frame(world, lab);
 }
 
-void Recorder::write_frame(const World& world) {
-  if (frames_) frames_->write(gallery_.frame(world));
+void Recorder::write_frame(const World& world, const Laboratory* lab) {
+  if (frames_) frames_->write(gallery_.frame(world, lab));
+  write_orientations(world);
   last_frame_ = world.time();
+}
+
+void Recorder::write_orientations(const World& world) {
+  if (orientations_) orientations_->write(world, stage_);
 }
 
 }  // namespace riprap

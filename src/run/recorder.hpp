@@ -5,6 +5,7 @@
 
 #include "io/frame_file.hpp"
 #include "io/history_file.hpp"
+#include "run/orientations.hpp"
 #include "run/picture.hpp"
 #include "run/sample.hpp"
 
@@ -27,16 +28,19 @@ class Recorder {
   void write_row(const Sample& sample, double step);
 
   // Frames are spread evenly over `done`, which runs from 0 to 1 over the whole run.
-  void offer_frame(const World& world, double done, double step);
-  void write_last_frame(const World& world);
+  void offer_frame(const World& world, const Laboratory* lab, double done, double step);
+  void write_last_frame(const World& world, const Laboratory* lab);
+  // Of a laboratory test. Each frame has them too.
+  void write_orientations(const World& world);
 
  private:
-  void write_frame(const World& world);
+  void write_frame(const World& world, const Laboratory* lab);
 
   OutputSpec output_;
   HistoryFile history_;
   Gallery gallery_;
   std::optional<FrameWriter> frames_;
+  std::optional<OrientationFile> orientations_;
   std::string stage_;
   double row_interval_ = 0;
   double row_origin_ = 0;

@@ -33,21 +33,6 @@ std::string failure_message(const Case& spec, const RunError& error, const World
                                                        : "The contacts may be too soft for their load.");
 }
 
-// A box of few grains closes on them at whatever size they allow.
-std::optional<std::string> size_note(const Case& spec, const Laboratory& lab) {
-  if (!spec.apparatus || !spec.apparatus->size || spec.specimen->packing) return std::nullopt;
-  const Vec3 wanted = *spec.apparatus->size;
-  const Vec3 size = lab.box.size(lab.world);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (std::abs(size[axis] / wanted[axis] - 1) <= 0.05) continue;
-    return fmt::format(
-        "The specimen packed to {:.3g} × {:.3g} × {:.3g} m, and not to apparatus.size. Each side must be several "
-        "grains long.",
-        size.x, size.y, size.z);
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 struct Runner::Kept {
@@ -57,10 +42,7 @@ struct Runner::Kept {
   std::map<std::string, std::vector<std::string>> notes;  // by resolved case
 
   Laboratory laboratory(const Case& spec, Setup& setup, const RunHooks& hooks, Summary& summary) {
-    if (!setup.preparation) {
-      const auto [low, size] = setup.packing_box(spec.apparatus.value_or(ApparatusSpec{}).size);
-      return enclose(setup.laws, std::exchange(setup.packing, {}), low, size, setup.wall_material);
-    }
+    if (!setup.preparation) return enclose(setup.laws, *setup.apparatus, std::exchange(setup.packing, {}));
     const std::string& key = spec.preparation_key;
     const bool wanted_again = --awaited[key] > 0;
     if (const auto found = specimens.find(key); found != specimens.end()) {
@@ -72,10 +54,11 @@ struct Runner::Kept {
     }
     Pacer pacer(hooks, "prepare");
     PreparationRecord record;
-    Laboratory lab = prepare(setup.laws, *setup.preparation, [&](const Laboratory& now, double fraction) {
-      ++record.steps;
-      pacer.tick(now.world, &now, fraction);
-    });
+    Laboratory lab =
+        prepare(setup.laws, *setup.apparatus, *setup.preparation, [&](const Laboratory& now, double fraction) {
+          ++record.steps;
+          pacer.tick(now.world, &now, fraction);
+        });
     record.seconds = pacer.seconds();
     summary.preparation = record;
     if (wanted_again) specimens.emplace(key, std::pair(lab, record));
@@ -90,7 +73,6 @@ Estimate Runner::check(const Case& spec) {
   std::ignore = chosen_kernels();
   check_columns(spec);
   const Setup setup(spec, kept_->library);
-  if (spec.apparatus && !setup.preparation) std::ignore = setup.packing_box(spec.apparatus->size);
   Estimate result = estimate(spec, setup);
   ++kept_->awaited[spec.preparation_key];
   kept_->notes[spec.resolved] = result.warnings;
@@ -120,21 +102,21 @@ Outcome Runner::run(const Case& spec, const std::filesystem::path& folder, const
     } else {
       world = &lab.emplace(kept_->laboratory(spec, setup, hooks, summary)).world;
       specimen = lab->specimen;
-      if (const auto note = size_note(spec, *lab)) add_note(*note);
+      if (const std::string note = lab->apparatus->remark(*world); !note.empty()) add_note(note);
     }
     summary.grains = specimen.count;
     Experiment(spec, setup, *world, lab ? &*lab : nullptr, specimen.mean_diameter, recorder, hooks, summary).run();
     summary.status = summary.warnings.empty() ? Status::ok : Status::suspect;
   } catch (const Interrupted&) {
     summary.status = Status::interrupted;
-    if (world != nullptr) recorder.write_last_frame(*world);
+    if (world != nullptr) recorder.write_last_frame(*world, lab ? &*lab : nullptr);
   } catch (const RunError& error) {
     summary.status = Status::failed;
     summary.warnings = {failure_message(spec, error, world)};
   }
   if (world != nullptr && summary.status != Status::failed) summary.state_hash = state_hash(*world);
   summary.write(folder / "summary.json");
-  return {summary.status, summary.warnings, summary.headline()};
+  return {summary.status, summary.warnings, summary.headline(), summary.results};
 }
 
 }  // namespace riprap

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,8 +18,9 @@ struct Progress {
   std::string stage;
   double fraction = 0;           // of the stage, roughly
   double time = 0;               // simulated
-  std::optional<double> strain;  // axial; laboratory tests only
-  std::optional<double> stress;  // axial
+  std::optional<double> strain;  // laboratory tests have this or the displacement
+  std::optional<double> displacement;
+  std::optional<double> stress;  // the driven one
   double grain_steps_per_second = 0;
   std::optional<double> seconds_left;  // in this stage
 };
@@ -35,6 +37,7 @@ struct Outcome {
   Status status = Status::ok;
   std::vector<std::string> warnings;  // the first is the cause of a failure
   std::vector<std::string> headline;  // the main results, a line each
+  std::map<std::string, double> results;
 };
 
 // What a run would take. Steps and memory are estimates.

@@ -16,18 +16,9 @@ void for_each_column(const Sample& sample, const Put& put) {
   put("refresh_energy", sample.ledger.refresh_energy);
   put("energy_gap", sample.energy_gap);
   put("unbalanced_force", sample.survey.unbalanced_force);
-  if (!sample.reading) return;
-  const Reading& reading = *sample.reading;
-  put("axial_strain", reading.axial_strain);
-  put("volumetric_strain", reading.volumetric_strain);
-  put("void_ratio", reading.void_ratio);
-  put("stress_xx", reading.stress.x);
-  put("stress_yy", reading.stress.y);
-  put("stress_zz", reading.stress.z);
-  put("p", reading.p());
-  put("q", reading.q());
+  if (!sample.readout) return;
+  for (const auto& [name, value] : sample.readout->columns) put(name, value);
   put("coordination", sample.survey.coordination);
-  put("friction_angle_deg", reading.friction_angle() * 180 / pi);
 }
 
 template <class Put>
@@ -57,8 +48,8 @@ std::vector<double> Sample::values() const {
 std::vector<std::string> history_columns(const Case& spec) {
   std::vector<std::string> names;
   Sample blank;
-  if (!spec.stages.empty()) blank.reading.emplace();
-  for_each_column(blank, [&](const std::string& name, double /*value*/) { names.push_back(name); });
+  if (spec.apparatus) blank.readout = OwnedApparatus(*spec.apparatus, 0)->blank();
+  for_each_column(blank, [&](std::string_view name, double /*value*/) { names.emplace_back(name); });
   for (const BodySpec& body : spec.bodies) {
     for_each_column(BodyState{},
                     [&](const std::string& name, double /*value*/) { names.push_back(body.name + "." + name); });
@@ -80,7 +71,10 @@ Sample Sampler::take() const {
   const Ledger& ledger = sample.ledger;
   sample.energy_gap = sample.survey.energy() - first_energy_ - ledger.work + ledger.damping_loss +
                       ledger.friction_loss + ledger.drag_loss;
-  if (lab_ != nullptr) sample.reading = lab_->read();
+  if (lab_ != nullptr) {
+    sample.readout = lab_->read();
+    sample.survey.escaped = std::max(sample.survey.escaped, sample.readout->escaped);
+  }
   for (const NamedBody& body : bodies_) {
     BodyState& state = sample.bodies.emplace_back(world_.named_body(first_body_ + std::ssize(sample.bodies)));
     state.placed.orientation = state.placed.orientation * inverse(body.axes);

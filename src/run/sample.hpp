@@ -15,7 +15,7 @@ struct Sample {
   Survey survey;
   Ledger ledger;
   double energy_gap = 0;  // what the bodies hold, less what the ledger says that they should
-  std::optional<Reading> reading;
+  std::optional<Readout> readout;
   std::vector<BodyState> bodies;  // the named ones, oriented as the case's frames
 
   // In the order of `history_columns`.

@@ -106,8 +106,8 @@ GrainStock stock_of(const SpecimenSpec& specimen, const std::vector<ShapeLibrary
 
 }  // namespace
 
-Setup::Setup(const Case& spec, ShapeLibrary& library)
-    : laws(laws_of(spec)), wall_material(static_cast<int>(spec.materials.size())) {
+Setup::Setup(const Case& spec, ShapeLibrary& library) : laws(laws_of(spec)) {
+  if (spec.apparatus) apparatus.emplace(*spec.apparatus, static_cast<int>(spec.materials.size()));
   std::size_t meshes = 0;
   const auto entries_of = [&](const ShapeSpec& shape, std::size_t copies) -> const std::vector<ShapeLibrary::Entry>& {
     const auto& entries = library.shapes(shape, spec.seed, spec.contact.surface_tolerance);
@@ -141,13 +141,16 @@ Setup::Setup(const Case& spec, ShapeLibrary& library)
     } else {
       preparation = {stock_of(specimen, entries, density),
                      specimen.count,
-                     spec.apparatus.value_or(ApparatusSpec{}).size,
+                     (*apparatus)->wanted_volume(),
                      specimen.state,
+                     specimen.method,
                      std::get<ConsolidateSpec>(spec.stages.front().kind).stress,
-                     spec.seed,
-                     wall_material};
+                     -spec.gravity.z,
+                     spec.seed};
     }
   }
+
+  if (apparatus && !preparation) (*apparatus)->check(packing);
 
   // Fields are built here, on all threads, where a failure is still bad input.
   if (meshes < 2) return;
@@ -163,24 +166,6 @@ Setup::Setup(const Case& spec, ShapeLibrary& library)
 
 std::int64_t Setup::grains() const {
   return preparation ? preparation->expected_count() : static_cast<std::int64_t>(packing.size());
-}
-
-std::pair<Vec3, Vec3> Setup::packing_box(const std::optional<Vec3>& size) const {
-  Vec3 low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
-  Vec3 high = -low;
-  for (std::size_t index = 0; index < packing.size(); ++index) {
-    const BodyDefinition& grain = packing[index];
-    const Vec3 half = grain.size * Vec3{0.5, 0.5, 0.5};
-    low = lesser(low, grain.position - half);
-    high = greater(high, grain.position + half);
-    if (size && lesser(greater(grain.position, Vec3{}), *size) != grain.position) {
-      throw InputError(
-          fmt::format("Sphere {} of the packing, at ({:.4g}, {:.4g}, {:.4g}) m, is outside the box, which runs "
-                      "from the origin to apparatus.size. Check the packing's unit, or leave the size out.",
-                      index + 1, grain.position.x, grain.position.y, grain.position.z));
-    }
-  }
-  return size ? std::pair(Vec3{}, *size) : std::pair(low, high - low);
 }
 
 }  // namespace riprap

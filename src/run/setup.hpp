@@ -17,7 +17,7 @@ struct Setup {
   Setup(const Case& spec, ShapeLibrary& library);
 
   LawTable laws;
-  int wall_material;
+  std::optional<OwnedApparatus> apparatus;  // still empty
   std::vector<NamedBody> bodies;
   std::vector<BodyDefinition> packing;     // ready grains
   std::optional<Preparation> preparation;  // or grains to be made
@@ -25,8 +25,6 @@ struct Setup {
   std::vector<std::string> notes;
 
   [[nodiscard]] std::int64_t grains() const;
-  // The lowest corner and the size of the box around a ready packing.
-  [[nodiscard]] std::pair<Vec3, Vec3> packing_box(const std::optional<Vec3>& size) const;
 };
 
 }  // namespace riprap

@@ -6,15 +6,12 @@
 
 #include "core/parallel.hpp"
 #include "io/text_file.hpp"
-#include "lab/shear_results.hpp"
 #include "run/folder.hpp"
 
 namespace riprap {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-double degrees(double angle) { return angle * 180 / pi; }
 
 Json json_of(const StageRecord& stage) {
   const WorkCounts& counts = stage.counts;
@@ -32,43 +29,34 @@ Json json_of(const StageRecord& stage) {
 }
 
 Json json_of(const SpecimenRecord& specimen) {
-  const Reading& reading = specimen.reading;
-  return {{"size", {reading.size.x, reading.size.y, reading.size.z}},
+  return {{"size", {specimen.size.x, specimen.size.y, specimen.size.z}},
           {"mean_diameter", specimen.mean_diameter},
-          {"void_ratio", reading.void_ratio},
-          {"porosity", reading.void_ratio / (1 + reading.void_ratio)},
+          {"void_ratio", specimen.void_ratio},
+          {"porosity", specimen.void_ratio / (1 + specimen.void_ratio)},
           {"max_overlap", specimen.max_overlap}};
 }
 
 }  // namespace
 
-void Summary::set_shear_results(const std::vector<Observation>& seen) {
+void Summary::set_results(const Stage& stage, const std::vector<Observation>& seen) {
   if (seen.size() < 2) return;
-  std::vector<Reading> readings;
-  readings.reserve(seen.size());
-  for (const Observation& one : seen) readings.push_back(one.sample.reading.value_or(Reading{}));
-  const ShearResults shear = shear_results(readings);
-  results = {{"initial_void_ratio", readings.front().void_ratio},
-             {"final_void_ratio", readings.back().void_ratio},
-             {"initial_coordination", seen.front().sample.survey.coordination},
-             {"final_coordination", seen.back().sample.survey.coordination},
-             {"final_volumetric_strain", readings.back().volumetric_strain},
-             {"peak_friction_angle_deg", degrees(shear.peak_friction_angle)},
-             {"peak_axial_strain", shear.peak_axial_strain},
-             {"final_friction_angle_deg", degrees(shear.final_friction_angle)},
-             {"peak_dilation_angle_deg", degrees(shear.peak_dilation_angle)}};
-  if (shear.small_strain_modulus) results["small_strain_modulus"] = *shear.small_strain_modulus;
+  std::vector<Readout> readouts;
+  readouts.reserve(seen.size());
+  for (const Observation& one : seen) readouts.push_back(*one.sample.readout);
+  const StageResults found = stage.results(readouts);
+  findings = found.headline;
+  results = found.figures;
+  results.insert({{"initial_void_ratio", readouts.front().void_ratio},
+                  {"final_void_ratio", readouts.back().void_ratio},
+                  {"initial_coordination", seen.front().sample.survey.coordination},
+                  {"final_coordination", seen.back().sample.survey.coordination}});
 }
 
 std::vector<std::string> Summary::headline() const {
   if (status == Status::failed || !results.contains("initial_void_ratio")) return {};
   std::vector<std::string> lines{fmt::format("void ratio {:.3f}, and {:.3f} at the end",
                                              results.at("initial_void_ratio"), results.at("final_void_ratio"))};
-  if (!results.contains("peak_friction_angle_deg")) return lines;
-  lines.push_back(fmt::format("peak friction angle {:.1f}° at {:.1f}% strain, and {:.1f}° at the end",
-                              results.at("peak_friction_angle_deg"), 100 * results.at("peak_axial_strain"),
-                              results.at("final_friction_angle_deg")));
-  lines.push_back(fmt::format("peak dilation angle {:.1f}°", results.at("peak_dilation_angle_deg")));
+  lines.insert(lines.end(), findings.begin(), findings.end());
   return lines;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "lab/stage.hpp"
 #include "run/quality.hpp"
 #include "run/run.hpp"
 
@@ -25,7 +26,8 @@ struct PreparationRecord {
 
 struct SpecimenRecord {
   double mean_diameter = 0;
-  Reading reading;
+  Vec3 size;
+  double void_ratio = 0;
   double max_overlap = 0;
 };
 
@@ -41,11 +43,12 @@ struct Summary {
   std::optional<SpecimenRecord> specimen;
   std::vector<StageRecord> stages;
   std::map<std::string, double> results;
+  std::vector<std::string> findings;  // of the last loading stage, in words
   std::map<std::string, double> quality;
   std::map<std::string, double> quality_bounds;
 
-  // Takes in the observations of a shear stage, in place of any earlier one's.
-  void set_shear_results(const std::vector<Observation>& seen);
+  // Takes in the observations of a loading stage, in place of any earlier one's.
+  void set_results(const Stage& stage, const std::vector<Observation>& seen);
 
   [[nodiscard]] std::vector<std::string> headline() const;
   void write(const std::filesystem::path& file) const;

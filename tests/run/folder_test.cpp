@@ -79,7 +79,7 @@ TEST_F(Folder, ASweepIsListedAndReplacedWithItsRuns) {
   write_result("out/1-seed-1");
   write_result("out/2-seed-2");
   root.write("out/2-seed-2/notes.txt");
-  write_sweep_index(sweep, {Status::ok, Status::failed}, out);
+  write_sweep_index(sweep, {{Status::ok}, {Status::failed}}, out);
   std::ostringstream index;
   index << std::ifstream(out / "sweep.json").rdbuf();
   EXPECT_THAT(index.str(), AllOf(HasSubstr(R"("folder": "2-seed-2")"), HasSubstr(R"("seed": 2)"),

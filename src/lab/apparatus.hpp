@@ -1,0 +1,87 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "core/random.hpp"
+#include "dynamics/step_limits.hpp"
+#include "lab/readout.hpp"
+#include "lab/specs.hpp"
+
+namespace riprap {
+
+struct Laboratory;
+struct Preparation;
+
+// Told at every step how far a preparation has come, from 0 to 1. It may throw, to stop it.
+using PreparationWatcher = std::function<void(const Laboratory&, double)>;
+
+// What holds a specimen: walls, their drives and their instruments. It has no walls until it is filled.
+class Apparatus {
+ public:
+  Apparatus() = default;
+  Apparatus(const Apparatus&) = default;
+  Apparatus& operator=(const Apparatus&) = delete;
+  virtual ~Apparatus() = default;
+  [[nodiscard]] virtual std::unique_ptr<Apparatus> copy() const = 0;
+
+  // The volume that a specimen is to fill, where that sets the count of grains.
+  [[nodiscard]] virtual std::optional<double> wanted_volume() const = 0;
+  // Throws InputError if ready grains do not fit.
+  virtual void check(std::span<const BodyDefinition> grains) const = 0;
+  // Both put the walls and the grains into the laboratory's empty world: as they lie, or packed to the plan.
+  virtual void enclose(Laboratory& lab, std::span<const BodyDefinition> grains) = 0;
+  virtual void pack(Laboratory& lab, std::vector<BodyDefinition> grains, const Preparation& plan, Random& random,
+                    const PreparationWatcher& watch) = 0;
+  // How a packed specimen differs from what was asked for; empty if it does not.
+  [[nodiscard]] virtual std::string remark(const World& world) const = 0;
+
+  // Steers the coming step of a consolidation, straining no faster than `rate`.
+  virtual void consolidate(Laboratory& lab, double stress, double rate, const StepLimits& limits, double step) = 0;
+  // The consolidation's stresses over their target, less one; zero on other axes.
+  [[nodiscard]] virtual Vec3 stress_error(const World& world, double stress) const = 0;
+  // Called when the specimen has come to rest. Returns whether walls were moved, so that it must do so again.
+  virtual bool make_ready(Laboratory& /*lab*/) { return false; }
+
+  // Strains and displacements count from here.
+  virtual void zero(const World& world) = 0;
+  [[nodiscard]] virtual Vec3 size(const World& world) const = 0;
+  [[nodiscard]] virtual double volume(const World& world) const = 0;
+  [[nodiscard]] virtual Readout read(const Laboratory& lab) const = 0;
+  // A readout that serves only for the names of its columns.
+  [[nodiscard]] virtual Readout blank() const = 0;
+  // Its walls as a picture should show them. Where this is empty its planes are drawn.
+  [[nodiscard]] virtual TriangleMesh drawing(const Laboratory& /*lab*/) const { return {}; }
+};
+
+// Owns an apparatus, and copies it when it is copied.
+class OwnedApparatus {
+ public:
+  OwnedApparatus(const ApparatusSpec& spec, int wall_material);
+  OwnedApparatus(const OwnedApparatus& other) : apparatus_(other->copy()) {}
+  OwnedApparatus(OwnedApparatus&&) = default;
+  OwnedApparatus& operator=(const OwnedApparatus&) = delete;
+  OwnedApparatus& operator=(OwnedApparatus&&) = default;
+  ~OwnedApparatus() = default;
+
+  Apparatus* operator->() { return apparatus_.get(); }
+  const Apparatus* operator->() const { return apparatus_.get(); }
+  // For a stage that needs one kind. Reading the case has refused any other pairing.
+  template <class Kind>
+  Kind& as() {
+    return dynamic_cast<Kind&>(*apparatus_);
+  }
+
+ private:
+  std::unique_ptr<Apparatus> apparatus_;
+};
+
+// Each in its own file.
+std::unique_ptr<Apparatus> make_apparatus(const BoxSpec& spec, int wall_material);
+std::unique_ptr<Apparatus> make_apparatus(const ShearBoxSpec& spec, int wall_material);
+
+inline OwnedApparatus::OwnedApparatus(const ApparatusSpec& spec, int wall_material)
+    : apparatus_(std::visit([&](const auto& kind) { return make_apparatus(kind, wall_material); }, spec.kind)) {}
+
+}  // namespace riprap

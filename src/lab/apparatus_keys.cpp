@@ -1,0 +1,174 @@
+#include "lab/apparatus_keys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/forms.hpp"
+#include "dynamics/material_keys.hpp"
+
+namespace riprap {
+namespace {
+
+struct ApparatusKeys : Keys {
+  std::string type = with_default("type", "box", form::text(), "One of the types below.");
+  double wall_friction =
+      with_default("wall_friction", ApparatusSpec{}.wall_friction, friction_form(), "Between a wall and a grain.");
+};
+
+struct BoxKeys : ApparatusKeys {
+  std::optional<Vec3> size =
+      optional("size", form::triple(form::positive(dimension::length)), "The count of grains follows from it.");
+
+  [[nodiscard]] BoxSpec spec(const Entry& /*table*/) const { return {size}; }
+};
+
+struct ShearBoxKeys : ApparatusKeys {
+  static Form<double> length() { return form::positive(dimension::length); }
+  std::optional<std::vector<double>> size =
+      optional("size", form::list(length()), "The plan: the length along x, in which it shears, and the width.");
+  std::optional<double> diameter = optional("diameter", length(), "Of a circular box, in place of `size`.");
+  std::optional<double> height =
+      optional("height", length(), "Of the consolidated specimen, in place of the specimen's `count`.");
+  std::optional<double> split =
+      optional("split", length(), "The height of the shear plane. By default half the consolidated height.");
+  std::optional<double> gap = optional("gap", form::not_negative(dimension::length),
+                                       "Between the halves, centred on `split`. By default half the smallest grain.");
+  int lateral = with_default("lateral", "fixed", form::choice({"fixed", "free"}), "The upper half, along y.");
+  std::optional<double> spring = optional("spring", form::positive(dimension::stiffness),
+                                          "Holds the upper half along x. Without it the half is held rigidly.");
+  bool tilt = with_default("tilt", ShearBoxSpec{}.tilt, form::flag(), "False keeps the plate level.");
+
+  [[nodiscard]] Outline outline(const Entry& table) const {
+    const std::string given = table.one_of({"size", "diameter"});
+    if (given == "diameter") return {*diameter, *diameter, true};
+    if (given.empty()) table.fail(R"(a shear box needs its plan. Give size = ["60 mm", "60 mm"], or a diameter.)");
+    if (size->size() != 2) {
+      table.at("size").fail("a shear box's size is its plan: give two lengths. The specimen's count gives the height.");
+    }
+    return {size->front(), size->back()};
+  }
+  [[nodiscard]] ShearBoxSpec spec(const Entry& table) const {
+    if (split && height && *split >= *height) table.at("split").fail("the shear plane must lie below height.");
+    return {outline(table), height, split, gap, spring, lateral == 1, tilt};
+  }
+};
+
+struct Test {
+  SpecimenSpec& specimen;
+  const std::vector<StageSpec>& stages;
+  const Entry& root;
+};
+
+// Of a generated specimen either the count is given, or the key of the apparatus that it follows from.
+void check_count(const Test& test, const std::string& key) {
+  const bool sized = test.root.at("apparatus").has(key);
+  const Entry specimen = test.root.at("specimen");
+  if (test.specimen.count && sized) {
+    specimen.at("count").fail(fmt::format("count and apparatus.{} each follow from the other. Remove one.", key));
+  }
+  if (!test.specimen.count && !sized && !test.specimen.packing) {
+    specimen.fail(fmt::format("give count, or {} under [apparatus].", key));
+  }
+}
+
+void check(const BoxSpec& /*box*/, const Test& test) { check_count(test, "size"); }
+
+void check(const ShearBoxSpec& box, const Test& test) {
+  check_count(test, "height");
+  const Entry table = test.root.at("apparatus");
+  if (test.specimen.packing && box.height) table.at("height").fail("a packing already fixes this. Remove it.");
+  const double narrowest = std::min(box.outline.length, box.outline.width);
+  if (!test.specimen.packing && narrowest < 2 * test.specimen.grading.sizes.back()) {
+    table.fail(fmt::format("the box is {:.3g} m wide, and grains reach {:.3g} m. It must hold two side by side.",
+                           narrowest, test.specimen.grading.sizes.back()));
+  }
+  double travel = 0;
+  for (std::size_t index = 0; index < test.stages.size(); ++index) {
+    if (const auto* shear = std::get_if<ShearSpec>(&test.stages[index].kind)) travel += shear->displacement;
+    if (travel <= box.longest_travel()) continue;
+    test.root.at("stage")
+        .items()[index]
+        .at("displacement")
+        .fail(fmt::format("this takes the lower half {:.3g} m in all, and it can travel half its length, {:.3g} m.",
+                          travel, box.longest_travel()));
+  }
+}
+
+struct ApparatusType {
+  TableType<ApparatusSpec> table;
+  std::vector<std::string> stages;  // the types that it runs
+  bool pours = false;
+};
+
+template <class Declared>
+TableType<ApparatusSpec> keys_of(const std::string& name, const std::string& introduction) {
+  const auto read_one = [](const Entry& table) {
+    const auto keys = read<Declared>(table);
+    return ApparatusSpec{keys.spec(table), keys.wall_friction};
+  };
+  return {name, read_one,
+          describe<Declared, ApparatusKeys>(fmt::format(R"(an apparatus of type "{}")", name), introduction)};
+}
+
+// In the order of ApparatusSpec::kind.
+const std::vector<ApparatusType>& apparatus_types() {
+  static const std::vector<ApparatusType> types = {
+      {keys_of<BoxKeys>("box", "Six rigid walls."), {"consolidate", "triaxial"}},
+      {keys_of<ShearBoxKeys>("shear-box", "Two halves, a floor and a loaded plate. Its plan runs from the origin."),
+       {"consolidate", "shear"},
+       true},
+  };
+  return types;
+}
+
+void check_stages(const ApparatusType& type, const Entry& root) {
+  for (const Entry& stage : root.at("stage").items()) {
+    const std::string& name = stage.at("type").value().text;
+    const auto runs_it = [&](const ApparatusType& one) { return std::ranges::count(one.stages, name) > 0; };
+    if (runs_it(type)) continue;
+    stage.at("type").fail(
+        fmt::format(R"(the apparatus "{}" cannot run a stage of type "{}". Use apparatus.type = "{}", or one of: {}.)",
+                    type.table.name, name, std::ranges::find_if(apparatus_types(), runs_it)->table.name,
+                    fmt::join(type.stages, ", ")));
+  }
+}
+
+void settle_method(const ApparatusType& type, SpecimenSpec& specimen, const Vec3& gravity, const Entry& table) {
+  if (specimen.packing) return;
+  const bool falls = gravity.z < 0;
+  if (!table.has("method")) specimen.method = type.pours && falls ? PackingMethod::pour : PackingMethod::compress;
+  table.assume("method", specimen.method == PackingMethod::pour ? "pour" : "compress");
+  if (specimen.method != PackingMethod::pour) return;
+  if (!type.pours) {
+    table.at("method").fail(
+        fmt::format(R"(grains cannot be poured into the apparatus "{}". Use "compress".)", type.table.name));
+  }
+  if (!falls) table.at("method").fail("pouring needs gravity. Put gravity = [0, 0, -9.81] at the top of the case.");
+}
+
+}  // namespace
+
+ApparatusSpec read_apparatus(const Entry& table) {
+  std::vector<TableType<ApparatusSpec>> types;
+  for (const ApparatusType& type : apparatus_types()) types.push_back(type.table);
+  table.assume("type", "box");
+  return read_typed(table, types);
+}
+
+void fit_to_apparatus(const ApparatusSpec& apparatus, SpecimenSpec& specimen, const std::vector<StageSpec>& stages,
+                      const Vec3& gravity, const Entry& root) {
+  const ApparatusType& type = apparatus_types()[apparatus.kind.index()];
+  check_stages(type, root);
+  std::visit([&](const auto& kind) { check(kind, {specimen, stages, root}); }, apparatus.kind);
+  settle_method(type, specimen, gravity, root.at("specimen"));
+}
+
+std::vector<Section> apparatus_sections() {
+  std::vector<Section> sections = {describe<ApparatusKeys>(
+      "[apparatus]", "What holds the specimen in a case with stages. Its walls are as stiff as the grains.")};
+  for (const ApparatusType& type : apparatus_types()) sections.push_back(type.table.section);
+  return sections;
+}
+
+}  // namespace riprap

@@ -1,0 +1,147 @@
+#include "lab/pouring.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+
+namespace riprap {
+namespace {
+
+constexpr int places_tried = 24;    // for each grain, of which the lowest is taken
+constexpr double clearance = 1.03;  // on a grain's bounding radius
+
+// The bounding spheres stacked so far, by the column that their centre is in, from the lowest up.
+class Columns {
+ public:
+  Columns(const Outline& outline, double largest_radius)
+      : width_(2 * largest_radius),
+        across_(static_cast<int>(outline.length / width_) + 3),
+        columns_(static_cast<std::size_t>(across_) * (static_cast<std::size_t>(outline.width / width_) + 3)) {}
+
+  // The height at which a sphere that is lowered here first touches.
+  [[nodiscard]] double landing(const Vec3& place, double radius) const {
+    double height = radius;
+    for (const int row : {-across_, 0, across_}) {
+      for (const int side : {-1, 0, 1}) {
+        for (const Ball& ball : columns_[column_of(place) + row + side] | std::views::reverse) {
+          if (ball.centre.z + width_ < height) break;
+          const Vec3 offset{ball.centre.x - place.x, ball.centre.y - place.y, 0};
+          const double rise2 = (radius + ball.radius) * (radius + ball.radius) - norm2(offset);
+          if (rise2 > 0) height = std::max(height, ball.centre.z + std::sqrt(rise2));
+        }
+      }
+    }
+    return height;
+  }
+
+  void add(const Vec3& centre, double radius) {
+    std::vector<Ball>& column = columns_[column_of(centre)];
+    column.insert(std::ranges::upper_bound(column, centre.z, {}, [](const Ball& ball) { return ball.centre.z; }),
+                  {centre, radius});
+  }
+
+ private:
+  struct Ball {
+    Vec3 centre;
+    double radius;
+  };
+
+  [[nodiscard]] int column_of(const Vec3& place) const {
+    return static_cast<int>(place.x / width_) + 1 + across_ * (static_cast<int>(place.y / width_) + 1);
+  }
+
+  double width_;
+  int across_;
+  std::vector<std::vector<Ball>> columns_;
+};
+
+double radius_of(const BodyDefinition& grain) { return clearance * grain.size * grain.shape->bounding_radius(); }
+
+Vec3 random_place(const Outline& outline, double radius, Random& random) {
+  const double x = outline.length / 2 - radius;
+  const double y = outline.width / 2 - radius;
+  for (;;) {
+    const Vec3 place{random.uniform(-x, x), random.uniform(-y, y), 0};
+    if (!outline.circular || norm(place) <= x) return outline.centre() + place;
+  }
+}
+
+double mean_height(const World& world) {
+  double moment = 0;
+  double mass = 0;
+  world.for_each_body([&](const BodyState& body) {
+    moment += body.mass * body.placed.position.z;
+    mass += body.mass;
+  });
+  return moment / mass;
+}
+
+}  // namespace
+
+double stack(std::vector<BodyDefinition>& grains, const Outline& outline, Random& random) {
+  const double largest = radius_of(std::ranges::max(grains, {}, radius_of));
+  if (outline.room_at({}) <= largest) {
+    throw RunError(fmt::format("The largest grain is {:.3g} m long, and does not fit in the box.", 2 * largest));
+  }
+  for (std::size_t left = grains.size(); left > 1; --left) std::swap(grains[random.below(left)], grains[left - 1]);
+  Columns columns(outline, largest);
+  double top = 0;
+  for (BodyDefinition& grain : grains) {
+    const double radius = radius_of(grain);
+    grain.position.z = HUGE_VAL;
+    for (int attempt = 0; attempt < places_tried; ++attempt) {
+      Vec3 place = random_place(outline, radius, random);
+      place.z = columns.landing(place, radius);
+      if (place.z < grain.position.z) grain.position = place;
+    }
+    columns.add(grain.position, radius);
+    top = std::max(top, grain.position.z + radius);
+  }
+  return top;
+}
+
+// How rigid grains pack does not depend on the strength of gravity, which sets only the time that they take. So it is
+// raised until the bed's weight is the stress to come, and the fall takes that stress's steps and overlaps.
+void pour(Laboratory& lab, const Preparation& plan, const Outline& outline, double height,
+          const std::function<void(double)>& watch) {
+  const Specimen& specimen = lab.specimen;
+  const double d = specimen.mean_diameter;
+  const double burden = specimen.density * std::max(specimen.solid_volume / outline.area(), d);
+  const double gravity = std::max(plan.stress / burden, plan.gravity);
+  // A drag lets every grain land as if dropped from its own height, however tall the stack.
+  const double speed = std::sqrt(2 * gravity * d);
+  lab.world.set_gravity({0, 0, -gravity});
+  lab.world.set_drag({.rate = gravity / speed, .spin_rate = gravity / speed});
+
+  const double stress = gravity * burden;
+  Clock clock(lab.clock_for(stress, plan.closing_rate() / specimen.inertial_time(stress), {}));
+  const double bed = specimen.solid_volume / (plan.usual_solid_fraction() * outline.area());
+  const double expected = (std::max(height - bed, 0.0) + 8 * d) / speed;
+  const double window = 2 * d / speed;
+  double sunk = HUGE_VAL;
+  // What the plate will do to the bed is far more than the last creeping.
+  while (sunk > 0.005 * d && lab.world.time() < 4 * expected) {
+    const double before = mean_height(lab.world);
+    for (const double end = lab.world.time() + window; lab.world.time() < end;) {
+      lab.world.step(clock.next_step(lab.world));
+      watch(std::min(lab.world.time() / expected, 1.0));
+    }
+    sunk = before - mean_height(lab.world);
+  }
+}
+
+double top_of_grains(const World& world) {
+  double top = 0;
+  world.for_each_body([&](const BodyState& body) {
+    const Placed& placed = body.placed;
+    if (!body.grain || placed.position.z + placed.size * placed.shape->bounding_radius() <= top) return;
+    const Vec3 up = rotate(inverse(placed.orientation), Vec3{0, 0, 1});
+    double reach = placed.shape->kind() == ShapeKind::sphere ? 0.5 : 0;
+    for (const Vec3& vertex : placed.shape->mesh().vertices) reach = std::max(reach, dot(up, vertex));
+    top = std::max(top, placed.position.z + placed.size * reach);
+  });
+  return top;
+}
+
+}  // namespace riprap
