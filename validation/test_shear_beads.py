@@ -14,7 +14,7 @@ SOURCE = "Izadi and Bezuijen"
 PEAK = "peak_friction_angle_deg"
 DIAMETER = 4e-3
 STRESSES = [25e3, 50e3, 100e3, 150e3, 200e3, 300e3, 500e3]
-PAST_THE_PEAK = "stage.shear.displacement=0.2 mm"
+PAST_THE_PEAK = "stage.shear.displacement=0.1 mm"
 
 
 @pytest.fixture

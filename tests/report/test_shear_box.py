@@ -4,7 +4,6 @@ import json
 
 import h5py
 import numpy as np
-import pytest
 
 from tests.support.reports import Report
 
@@ -112,5 +111,5 @@ def test_polar_plots_go_all_the_way_round(tmp_path):
         "time,stage,angle_deg,contacts,normal_force,shear_force\n" + rows
     )
     _, last = Report(tmp_path).figure("Mean normal force (N)")["data"]
-    assert last["theta"] == [45, 135, 225, 315, 45]
-    assert last["r"] == pytest.approx([135, 405, 135, 405, 135])
+    assert last["theta"] == [0, 90, 90, 180, 180, 270, 270, 360, 0]
+    assert last["r"] == [135, 135, 405, 405] * 2 + [135]

@@ -22,6 +22,7 @@ STRESSES = Axis("Stress", "Pa", {f"stress_{2 * a}": f"<i>σ</i><sub>{2 * a}</sub
 BOX_STRESSES = Axis("Stress", "Pa", {"normal_stress": "normal", "shear_stress": "shear"}, FROM_ZERO)
 UNBALANCED = Axis("Unbalanced force ratio", "", {"unbalanced_force": "ratio"}, {"type": "log", "dtick": 1})
 GAP = Axis("Energy", "J", {"energy_gap": "gap", "refresh_energy": "from refreshes"})
+ONLY_GAP = Axis("Energy gap", "J", {"energy_gap": "gap"})
 LEDGER = {
     "work": "work put in",
     "friction_loss": "friction",
@@ -114,17 +115,18 @@ def control_charts(runs: list[Run]) -> list[Figure]:
     """What shows whether a run went as it should."""
     if len(runs) > 1:
         kinetic = Axis("Kinetic energy", "J", {"kinetic_energy": ""})
-        gaps = Axis("Energy gap", "J", {"energy_gap": ""})
         return present(
             chart(runs, "Kinetic energy.", TIME, kinetic),
-            chart(runs, "What the energy ledger leaves unexplained.", TIME, gaps),
+            chart(runs, "What the energy ledger leaves unexplained.", TIME, ONLY_GAP),
         )
     ledger = Axis(
         "Energy", "J", {column: name for column, name in LEDGER.items() if is_ever_nonzero(runs, column)}, named=True
     )
     return present(
         chart(runs, "The energy ledger.", TIME, ledger),
-        chart(runs, "What the ledger leaves unexplained, and what refreshing contacts has added.", TIME, GAP),
+        chart(runs, "What the ledger leaves unexplained, and what refreshing contacts has added.", TIME, GAP)
+        if is_ever_nonzero(runs, "refresh_energy")
+        else chart(runs, "What the ledger leaves unexplained.", TIME, ONLY_GAP),
         chart(runs, "Stresses through all the stages.", TIME, BOX_STRESSES if runs[0].in_shear_box else STRESSES),
         chart(runs, "Unbalanced force: small when the grains are near equilibrium.", TIME, UNBALANCED)
         if is_ever_nonzero(runs, "unbalanced_force")

@@ -27,4 +27,5 @@ def moments(run: Run, times: Array) -> list[Moment]:
     # What came before the stage shows another state, however near in time.
     within = np.flatnonzero(times >= clock[0] - 1e-9 * clock[-1])
     chosen = sorted({int(within[np.argmin(np.abs(times[within] - time))]) for time in wanted if len(within)})
-    return [Moment(index, f"s = {show(float(np.interp(times[index], clock, travel)), 'm')}") for index in chosen]
+    places = np.interp(times[chosen], clock, travel).tolist()
+    return [Moment(index, f"s = {show(s, 'm') if s else 0}") for index, s in zip(chosen, places, strict=True)]

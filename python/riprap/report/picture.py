@@ -119,7 +119,7 @@ def scene_layout(unit: str) -> Json:
     }
     scene = {
         "aspectmode": "data",
-        "camera": {"eye": {"x": 1.4, "y": -1.85, "z": 1.05}, "center": {"z": -0.12}},
+        "camera": {"eye": {"x": 1.55, "y": -2.05, "z": 1.15}, "center": {"z": -0.12}},
         **axes,
     }
     return {"font": FONT, "scene": scene, "showlegend": False, "margin": {"l": 0, "r": 0, "t": 0, "b": 0}}

@@ -3,8 +3,8 @@
 import numpy as np
 
 from riprap.report.moments import moments
-from riprap.report.plot import COLOURS, DASHES, FONT, Figure, rounded
-from riprap.report.result import Json, Run, read_history
+from riprap.report.plot import COLOURS, FONT, Figure, rounded
+from riprap.report.result import Array, Json, Run, read_history
 from riprap.report.units import display_unit
 
 QUANTITIES = [
@@ -24,6 +24,14 @@ LAYOUT = {
 }
 
 
+def rose(middles: Array, values: Array) -> tuple[Array, Array]:
+    """The outline of a histogram over half a turn. A contact has no front or back, so the other half repeats it."""
+    half_bin = 90 / len(middles)
+    theta = (np.concatenate([middles, middles + 180])[:, None] + [-half_bin, half_bin]).ravel()
+    r = np.tile(np.repeat(values, 2), 2)
+    return np.append(theta, theta[0]), np.append(r, r[0])
+
+
 def polar_figures(run: Run) -> list[Figure]:
     columns = read_history(run.folder / "contact_orientations.csv").columns
     if "angle_deg" not in columns:
@@ -38,10 +46,8 @@ def polar_figures(run: Run) -> list[Figure]:
             rows = np.flatnonzero(columns["time"] == times[moment.index])
             # One stage's end and the next one's start share a time.
             rows = rows[np.unique(columns["angle_deg"][rows], return_index=True)[1]]
-            angles, values = columns["angle_deg"][rows], factor * columns[name][rows]
-            # A contact has no front or back, so the second half turn repeats the first.
-            theta, r = np.concatenate([angles, angles + 180, angles[:1]]), np.concatenate([values, values, values[:1]])
-            line = {"color": COLOURS[number], "dash": DASHES[number], "width": 1.8}
+            theta, r = rose(columns["angle_deg"][rows], factor * columns[name][rows])
+            line = {"color": COLOURS[number], "width": 1.5}
             trace = {"type": "scatterpolar", "mode": "lines", "name": moment.label, "line": line}
             traces.append(trace | {"theta": rounded(theta), "r": rounded(r)})
         in_unit = f" ({shown_unit})" if unit else ""
