@@ -32,7 +32,7 @@ HardPlan plan_hard_steps(const World& world, const ClockSettings& settings) {
   // A frozen normal errs by the square of the bound, which must stay well below the overlap.
   HardPlan plan{.solver = {test ? 4 : 8},
                 .stride = few ? 2e-3 : 0.02,
-                .refresh_bound = settings.refresh_tolerance * (few ? 0.025 : 0.25)};
+                .refresh_bound = settings.refresh_tolerance * (few ? 0.005 : 0.25)};
   const double by_overlap = std::sqrt(hard_overlap * plan.solver.sweeps / mean_loading(world));
   if (test) {
     // Impacts load contacts the more the shorter the step is, so they may shorten it only so far.

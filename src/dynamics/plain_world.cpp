@@ -18,7 +18,13 @@ PlainWorld::PlainWorld(LawTable laws, std::vector<BodyDefinition> bodies, const 
   load(0);
 }
 
-void PlainWorld::step(double duration) {
+void PlainWorld::step(double duration, int sweeps) {
+  if (laws_.hard()) solve(duration, sweeps);
+  move(duration);
+  load(duration);
+}
+
+void PlainWorld::move(double duration) {
   const double kick = (last_step_ + duration) / 2;
   for (std::size_t index = 0; index < bodies_.size(); ++index) {
     BodyDefinition& body = bodies_[index];
@@ -32,7 +38,6 @@ void PlainWorld::step(double duration) {
     body.orientation = turned(body.orientation, duration * body.spin);
   }
   last_step_ = duration;
-  load(duration);
 }
 
 Placed PlainWorld::placed(std::size_t index) const {
@@ -77,9 +82,11 @@ PlainWorld::Pair PlainWorld::touch(std::size_t first, std::size_t second, const 
       [&](int i, int j) { return fading_over(norm(manifold.points[i].position - manifold.points[j].position)); },
       [&](int i, double share) { shares[i] = share; });
   for (int i = 0; i < earlier.manifold.count; ++i) {
-    bequeath(earlier.manifold.points[i].position, earlier.normals[i], earlier.histories[i], manifold, pair.normals,
+    (laws_.hard() ? bequeath_force<double> : bequeath<double>)(earlier.manifold.points[i].position, earlier.normals[i], earlier.histories[i], manifold, pair.normals,
              pair.histories);
   }
+
+  if (laws_.hard()) return pair;
 
   const PairLaw law = laws_.law(a.material, b.material, effective_radius(placed(first), placed(second)),
                                 effective_mass(inverse_mass(a), inverse_mass(b)));

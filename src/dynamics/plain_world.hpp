@@ -15,7 +15,8 @@ class PlainWorld {
  public:
   PlainWorld(LawTable laws, std::vector<BodyDefinition> bodies, const Vec3& gravity);
 
-  void step(double duration);
+  // Hard contact takes so many sweeps, and has neither walls on carriages nor a guard on rebounds.
+  void step(double duration, int sweeps = 0);
 
   // Velocities are those of the last half step.
   [[nodiscard]] const BodyDefinition& body(BodyId id) const { return bodies_[id]; }
@@ -28,7 +29,9 @@ class PlainWorld {
     History<double> histories[most_points];
   };
 
+  void move(double duration);
   void load(double duration);
+  void solve(double duration, int sweeps);
   Pair touch(std::size_t first, std::size_t second, const Pair& earlier, double duration);
   [[nodiscard]] Placed placed(std::size_t index) const;
 

@@ -110,7 +110,7 @@ void ShapeContacts::refresh(const Surroundings& around, const Territory& territo
   const double unseen = 2 * around.margins.allowance;
   const double horizon = (shapes.can_follow() ? refreshes_between_searches : 2) * bound;
   // A gap need be no better than a frozen normal keeps it.
-  Effort effort{(horizon + unseen) / a.size, 0.2 * bound * bound / (a.size * a.size)};
+  Effort effort{(horizon + unseen) / a.size, std::max(0.2 * bound * bound / (a.size * a.size), 1e-8)};
 
   Manifold earlier;
   for (std::uint32_t number = memory.points; number != none; number = points_[number].next) {
@@ -231,6 +231,12 @@ void ShapeContacts::link(const Surroundings& around, std::size_t index, const Sh
   }
   if (joins) patch_lanes_.seat(patch);
   memory.patch = patch.count > 1 ? patches_.add(patch) : none;
+}
+
+void ShapeContacts::expire() {
+  for (std::size_t index = 0; index < watches_.size(); ++index) {
+    if (memories_[index].points != none) watches_[index].due = memories_[index].slack = 0;
+  }
 }
 
 void ShapeContacts::hasten(float distance) {

@@ -27,6 +27,8 @@ class ShapeContacts {
 
   Findings inspect(const Surroundings& around, const Territory& territory);
   void hasten(float distance);
+  // Makes every pair that has points due for a refresh.
+  void expire();
 
   Losses<double> load(const Kernels& kernels, const ContactJob& common);
   [[nodiscard]] ContactJob job(const ContactJob& common) { return lanes_.job(common); }

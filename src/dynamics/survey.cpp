@@ -20,6 +20,7 @@ void survey_contacts(const World& world, double grain_size, Survey& result, doub
     result.mean_overlap -= std::min(contact.gap, 0.0) / size;
     result.max_overlap = std::max(result.max_overlap, -contact.gap / size);
     mean_force += norm(contact.shear_force(hertz) - contact.normal_force(hertz) * contact.normal);
+    result.lifting_energy += contact.normal_force(hertz) * size;
     ++points;
     if (!contact.opens_pair) return;
     ++pairs;

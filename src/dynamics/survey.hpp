@@ -11,6 +11,7 @@ struct Survey {
   double kinetic_energy = 0;
   double elastic_energy = 0;
   double potential_energy = 0;
+  double lifting_energy = 0;  // to part every contact by its pair's size, at its present force
   double mean_overlap = 0;  // of the touching points that a free body has
   double max_overlap = 0;
   double coordination = 0;      // bodies that a grain touches, walls included

@@ -65,6 +65,15 @@ void World::assemble() {
     speed_ = std::max(speed_, bodies_.outline_speed(index));
 }
 
+void World::set_refresh_bound(double bound) {
+  margins_.refresh = bound;
+  loosest_refresh_ = std::max(loosest_refresh_, bound);
+  if (bound > loosest_refresh_ / 2) return;
+  for (Tile& tile : tiles_) tile.shapes.expire();
+  loosest_refresh_ = bound;
+  moved_ = HUGE_VAL;
+}
+
 void World::step(double duration) {
   look_ahead(duration);
   if (laws_.hard()) {
@@ -121,7 +130,9 @@ void World::look_ahead(double duration) {
   if (!(stride < smallest_size_)) blame_fastest(duration);
   const bool correct = counts_.steps % steps_between_corrections == steps_between_corrections - 1;
   const double wanted = allowance_for(stride);
-  if (moved_ + stride <= margins_.allowance && margins_.allowance < 5 * wanted && !correct) return;
+  // A solver that converges would show each stale step as a flicker of the forces.
+  const bool exacting = near_contacts_ > 0 && solver_.settings.tolerance > 0;
+  if (moved_ + stride <= margins_.allowance && margins_.allowance < 5 * wanted && !correct && !exacting) return;
 
   if (wanted > 1.5 * margins_.allowance) {
     const auto growth = static_cast<float>(2 * (wanted - margins_.allowance));

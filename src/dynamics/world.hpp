@@ -58,7 +58,7 @@ class World {
   void set_gravity(const Vec3& gravity) { gravity_ = gravity; }
   void set_drag(const Drag& drag) { drag_ = drag; }
   // The most that a pair moves between looks at its shapes, over its size.
-  void set_refresh_bound(double bound) { margins_.refresh = bound; }
+  void set_refresh_bound(double bound);
   void set_solver(const SolverSettings& settings) { solver_.settings = settings; }
   void drive(BodyId id, const Vec3& velocity, const Vec3& spin = {});
   // Returns its number. Any of its values may be changed between steps.
@@ -128,6 +128,7 @@ class World {
   double smallest_size_ = HUGE_VAL;
   bool has_meshes_ = false;
   Margins margins_{.refresh = ContactSettings().refresh_tolerance};
+  double loosest_refresh_ = margins_.refresh;  // that some pair may still be waiting on
   double skin_ = 0;
   double speed_ = 0;
   double moved_ = 0;  // the most that a body can have moved since the last inspection

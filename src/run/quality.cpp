@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dynamics/hard_clock.hpp"
 #include "lab/smoothing.hpp"
 
 namespace riprap {
@@ -49,6 +50,8 @@ void Quality::add_energy(const std::vector<Observation>& seen) {
     const double put_in =
         now.ledger.work - first.ledger.work + first.survey.potential_energy - now.survey.potential_energy;
     stake = std::max({stake, brought, std::abs(put_in), spec_.stages.empty() ? brought + put_in : 0});
+    // Rigid bodies at rest hold no energy to measure round-off by.
+    if (hard()) stake = std::max(stake, hard_overlap * now.survey.lifting_energy);
     // Hard contacts lose whatever the ledger lacks, so what shows a fault there is a loss that shrinks again.
     const double lost = now.ledger.damping_loss + now.ledger.friction_loss;
     most_lost = std::max(most_lost, lost);

@@ -10,8 +10,8 @@ HARD = "contact.model=hard"
 
 @pytest.mark.parametrize("shape", [{"type": "sphere"}, {"type": "irregular", "variants": 4}], ids=["spheres", "irregular"])
 def test_one_word_runs_the_same_specimen_under_hard_contact(run_case, shape):
-    case = triaxial(120, 0.04, shape=shape)
-    soft, hard = run_case(case, "material.solid.young_modulus=30 GPa"), run_case(case, HARD)
+    case = triaxial(100, 0.03, shape=shape)
+    soft, hard = run_case(case, "material.solid.young_modulus=10 GPa"), run_case(case, HARD)
     # So few grains scatter by about two degrees from one packing to the next.
     peaks = [run.summary["results"]["peak_friction_angle_deg"] for run in (soft, hard)]
     assert peaks[1] == pytest.approx(peaks[0], abs=4)
@@ -19,15 +19,30 @@ def test_one_word_runs_the_same_specimen_under_hard_contact(run_case, shape):
     assert "small_strain_modulus" not in hard.summary["results"]
 
 
-def test_one_state_on_any_number_of_threads(run_case):
-    case = triaxial(2700, 0.0005)
-    runs = [run_case(case, HARD, threads=threads, status="finished") for threads in (1, 3)]
-    assert runs[0].summary["state_hash"] == runs[1].summary["state_hash"]
+def jittered(path, counts, spacing, scale=1):
+    """Spheres of 10 mm times `scale`, on a cubic lattice with some play."""
+    cells = np.indices(counts).reshape(3, -1).T
+    play = (spacing - 0.01) / 2.5
+    centres = spacing * (cells + 0.5) + np.random.default_rng(1).uniform(-play, play, cells.shape)
+    return write_packing(path, scale * np.column_stack([centres, np.full(len(centres), 0.005)]))
 
 
-def test_the_answer_is_the_same_at_any_scale(run_case):
+def packed(packing, strain):
+    return triaxial(strain=strain) | {"specimen": {"material": "solid", "packing": packing}}
+
+
+def test_one_state_on_any_number_of_threads(run_case, tmp_path):
+    case = packed(jittered(tmp_path / "packing.csv", (15, 15, 16), 0.01001), 0.01)
+    case["stage"] = [case["stage"][0] | {"inertial_number": 2e-3, "until": {"column": "time", "above": 0.005}}]
+    runs = [run_case(case, HARD, threads=threads, status="finished") for threads in (1, 2, 3, 8)]
+    assert runs[0]["coordination"][-1] > 1
+    assert len({run.summary["state_hash"] for run in runs}) == 1
+
+
+def test_the_answer_is_the_same_at_any_scale(run_case, tmp_path):
     """Powers of two leave round-off alone, so even a chaotic packing must repeat."""
-    runs = [run_case(triaxial(100, 0.01, scale), HARD) for scale in (2**-8, 1, 2**10)]
+    packings = [jittered(tmp_path / f"{scale}.csv", (4, 4, 4), 0.0102, scale) for scale in (2**-10, 1, 2**10)]
+    runs = [run_case(packed(packing, 0.01), HARD, status="finished") for packing in packings]
     peaks = [run.summary["results"]["peak_friction_angle_deg"] for run in runs]
     assert peaks == pytest.approx([peaks[1]] * 3, abs=0.01)
 
@@ -41,8 +56,6 @@ def test_a_step_ten_times_too_long_never_ends_ok(run_case):
 
 
 def test_a_heap_settles_with_its_weight_on_the_floor_and_never_gains_energy(run_case, tmp_path):
-    cells = np.indices((5, 5, 6)).reshape(3, -1).T
-    centres = 0.0125 * (cells + 0.5) + np.random.default_rng(1).uniform(-1e-3, 1e-3, cells.shape)
     walls = [
         floor(name=f"wall{k}", shape={"type": "plane", "normal": list(sign * np.eye(3)[axis])}, position=list(at * np.eye(3)[axis]))
         for k, (axis, sign, at) in enumerate([(0, 1, 0), (0, -1, 0.0625), (1, 1, 0), (1, -1, 0.0625)])
@@ -50,13 +63,13 @@ def test_a_heap_settles_with_its_weight_on_the_floor_and_never_gains_energy(run_
     case = {
         "gravity": [0, 0, -G],
         "material": {"solid": {"density": 2650, "friction": 0.5, "restitution": 0.3, "rolling_friction": 0.05}},
-        "specimen": {"material": "solid", "packing": write_packing(tmp_path / "heap.csv", [(*c, 0.005) for c in centres])},
+        "specimen": {"material": "solid", "packing": jittered(tmp_path / "heap.csv", (5, 5, 6), 0.0125)},
         "body": [floor(), *walls],
         "run": {"duration": 1},
         "output": {"frames": 0},
     }
     run = run_case(case, HARD)
-    weight = len(centres) * 2650 * np.pi / 6 * 0.01**3 * G
+    weight = 150 * 2650 * np.pi / 6 * 0.01**3 * G
     assert -sum(run[f"{body['name']}.fz"][-1] for body in case["body"]) == pytest.approx(weight, rel=0.01)
     energy = run["kinetic_energy"] + run["potential_energy"]
     assert (energy - np.minimum.accumulate(energy)).max() < 1e-3 * (energy[0] - energy[-1])
