@@ -39,21 +39,26 @@ void PlainWorld::solve(double duration, int sweeps) {
     const BodyDefinition& body = bodies_[index];
     mobilities.push_back(mobility_of(body));
     const bool turns = inverse_inertia(body) != Vec3{};
-    motions.push_back({duration * body.velocity,
-                       duration * (turns ? spin_over_step(body.orientation, inverse_inertia(body), momenta_[index], duration) : body.spin)});
+    motions.push_back(
+        {duration * body.velocity,
+         duration *
+             (turns ? spin_over_step(body.orientation, inverse_inertia(body), momenta_[index], duration) : body.spin)});
   }
 
   std::vector<PlainContact> contacts;
   for (auto& [key, pair] : pairs_) {
     const auto [first, second] = key;
     const BodyDefinition& a = bodies_[first];
-    const PairLaw law = laws_.law(a.material, bodies_[second].material, effective_radius(placed(first), placed(second)), 0);
+    const PairLaw law =
+        laws_.law(a.material, bodies_[second].material, effective_radius(placed(first), placed(second)), 0);
     for (int i = 0; i < pair.manifold.count; ++i) {
       const Vec3 arm = a.size * rotate(a.orientation, pair.manifold.points[i].position);
       const ContactFrame<double> frame{pair.normals[i], arm, arm + a.position - bodies_[second].position};
-      const Vec3 aim = aim_of(frame.normal, a.size * pair.manifold.points[i].gap, frame.relative(motions[first], motions[second]),
-                              {law.restitution, law.tangential_restitution}, 0.0, 0.0);
-      contacts.push_back({first, second, frame, contact_mass(frame, mobilities[first], mobilities[second]), aim, law, &pair.histories[i]});
+      const Vec3 aim =
+          aim_of(frame.normal, a.size * pair.manifold.points[i].gap, frame.relative(motions[first], motions[second]),
+                 {law.restitution, law.tangential_restitution}, 0.0, 0.0);
+      contacts.push_back({first, second, frame, contact_mass(frame, mobilities[first], mobilities[second]), aim, law,
+                          &pair.histories[i]});
     }
   }
 
@@ -71,11 +76,14 @@ void PlainWorld::solve(double duration, int sweeps) {
   for (std::size_t index = 0; index < bodies_.size(); ++index) {
     if (bodies_[index].motion == Motion::free) motions[index].linear += push * gravity_;
   }
-  for (const PlainContact& c : contacts) apply_to_both(c, c.force->pressing * c.frame.normal - c.force->sliding, -c.force->rolling);
+  for (const PlainContact& c : contacts)
+    apply_to_both(c, c.force->pressing * c.frame.normal - c.force->sliding, -c.force->rolling);
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     for (const PlainContact& c : contacts) {
       const Vec3 miss = c.frame.relative(motions[c.first], motions[c.second]) - c.aim;
-      apply_to_both(c, relax(c.frame.normal, c.mass, c.law.contact.friction, 1 / push, miss, c.force->pressing, c.force->sliding), {});
+      apply_to_both(
+          c, relax(c.frame.normal, c.mass, c.law.contact.friction, 1 / push, miss, c.force->pressing, c.force->sliding),
+          {});
       const double limit = c.law.rolling_friction * c.law.radius * c.force->pressing;
       const Vec3 turn = motions[c.second].angular - motions[c.first].angular;
       apply_to_both(c, {}, relax_rolling(c.frame.normal, c.mass.rolling, limit, 1 / push, turn, c.force->rolling));

@@ -82,8 +82,9 @@ PlainWorld::Pair PlainWorld::touch(std::size_t first, std::size_t second, const 
       [&](int i, int j) { return fading_over(norm(manifold.points[i].position - manifold.points[j].position)); },
       [&](int i, double share) { shares[i] = share; });
   for (int i = 0; i < earlier.manifold.count; ++i) {
-    (laws_.hard() ? bequeath_force<double> : bequeath<double>)(earlier.manifold.points[i].position, earlier.normals[i], earlier.histories[i], manifold, pair.normals,
-             pair.histories);
+    (laws_.hard() ? bequeath_force<double> : bequeath<double>)(earlier.manifold.points[i].position, earlier.normals[i],
+                                                               earlier.histories[i], manifold, pair.normals,
+                                                               pair.histories);
   }
 
   if (laws_.hard()) return pair;

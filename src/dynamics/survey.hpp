@@ -12,7 +12,7 @@ struct Survey {
   double elastic_energy = 0;
   double potential_energy = 0;
   double lifting_energy = 0;  // to part every contact by its pair's size, at its present force
-  double mean_overlap = 0;  // of the touching points that a free body has
+  double mean_overlap = 0;    // of the touching points that a free body has
   double max_overlap = 0;
   double coordination = 0;      // bodies that a grain touches, walls included
   double unbalanced_force = 0;  // the grains' mean net force over the mean contact force

@@ -82,7 +82,10 @@ class Triaxial final : public Stage {
   }
 
   [[nodiscard]] StageResults results(std::span<const Readout> readouts) const override {
-    return triaxial_results(readouts);
+    StageResults all = triaxial_results(readouts);
+    // Rigid grains have no stiffness to measure.
+    if (lab_.world.laws().hard()) all.figures.erase("small_strain_modulus");
+    return all;
   }
 
  private:
