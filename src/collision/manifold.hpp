@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "core/rotation.hpp"
 
 namespace riprap {
@@ -26,7 +28,8 @@ RIPRAP_PORTABLE double lead_over(const ContactPoint& point, const ContactPoint& 
 struct Manifold {
   ContactPoint points[most_points];
   int count = 0;
-  double clearance = 0;  // the shapes are at least this far apart, wherever there is no point
+  double clearance = 0;        // the shapes are at least this far apart, wherever there is no point
+  std::uint64_t features = 0;  // the nearest corners of two polyhedra, from which the next search starts
 
   // When full it drops the point with the least lead, which keeps the deepest and keeps the rest spread out.
   RIPRAP_PORTABLE void add(const ContactPoint& point) {

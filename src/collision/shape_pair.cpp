@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collision/convex_pairs.hpp"
 #include "collision/exact_pairs.hpp"
 #include "collision/solid_pair.hpp"
 
@@ -13,6 +14,15 @@ constexpr double largest_smooth_ratio = 3;
 
 bool has_volume(const Placed& body) {
   return body.shape->kind() == ShapeKind::sphere || body.shape->kind() == ShapeKind::solid;
+}
+
+// A closed mesh is a container to a sphere or a much smaller solid whose centre is inside it.
+bool are_convex(const Shape& first, const Shape& second, const Relative& relative) {
+  const bool sphere = first.kind() == ShapeKind::sphere;
+  if (second.kind() == ShapeKind::plane) return first.polyhedron() != nullptr;
+  if (second.polyhedron() == nullptr || (!sphere && first.polyhedron() == nullptr)) return false;
+  const bool may_contain = second.round() == nullptr && (sphere || relative.size > largest_smooth_ratio);
+  return !may_contain || !second.polyhedron()->contains(relative.into({}));
 }
 
 SolidPair solid_pair(const Shape& first, const Shape& second, const Relative& relative) {
@@ -39,18 +49,26 @@ ShapePair::ShapePair(const Placed& first, const Placed& second)
       relative_{to_matrix(inverse(second.orientation) * first.orientation),
                 rotate(inverse(first.orientation), second.position - first.position) / first.size,
                 second.size / first.size},
-      smooth_(first_.kind() == ShapeKind::solid && second_.kind() == ShapeKind::solid &&
+      convex_(are_convex(first_, second_, relative_)),
+      smooth_(!convex_ && first_.kind() == ShapeKind::solid && second_.kind() == ShapeKind::solid &&
               relative_.size <= largest_smooth_ratio) {}
 
 Manifold ShapePair::search(const Manifold& earlier, const Effort& effort) const {
   const bool sphere = first_.kind() == ShapeKind::sphere;
   if (second_.kind() == ShapeKind::sphere) return sphere_on_sphere(relative_, effort);
   if (second_.kind() == ShapeKind::plane) {
+    if (convex_) return convex_on_plane(first_, relative_, effort);
     return sphere ? sphere_on_plane(relative_, effort) : solid_on_plane(first_, relative_, effort);
   }
   const double apart = norm(relative_.centre) - first_.bounding_radius() - relative_.size * second_.bounding_radius();
-  if (apart > effort.reach) return {.clearance = apart};
+  // The true gap lets a convex pair wait longer than a small one between the bounding spheres does.
+  if (apart > effort.reach + (convex_ ? 0.2 : 0)) return {.clearance = apart};
+  if (convex_) {
+    return sphere ? sphere_on_convex(second_, relative_, earlier.features, effort)
+                  : convex_on_convex(first_, second_, relative_, earlier.features, effort);
+  }
   if (smooth_) return solid_pair(first_, second_, relative_).search(earlier, effort);
+  if (first_.polyhedron() != nullptr) return convex_on_triangles(first_, second_, relative_, effort);
   return sphere ? sphere_on_triangles(second_, relative_, effort)
                 : solid_on_triangles(first_, second_, relative_, effort);
 }
@@ -60,6 +78,8 @@ Manifold ShapePair::follow(const Manifold& earlier, const Effort& effort) const 
 }
 
 double ShapePair::ridge(const ContactPoint& one, const ContactPoint& other) const {
+  if (convex_) return 0;
+  if (!smooth_ && first_.polyhedron() != nullptr && on_one_flat(second_, relative_, one, other)) return 0;
   const double height = smooth_ ? solid_pair(first_, second_, relative_).ridge(one, other)
                                 : exact_ridge(first_, second_, relative_, one, other);
   return height - 0.1 * std::max(first_.tolerance(), second_.tolerance()) * std::min(1.0, relative_.size);

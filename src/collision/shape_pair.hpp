@@ -30,6 +30,7 @@ class ShapePair {
   // Whether `follow` is cheaper than `search`. If not, it is the same.
   [[nodiscard]] bool can_follow() const { return smooth_; }
 
+  // Of `earlier`, it reads the points' positions and the features.
   [[nodiscard]] Manifold search(const Manifold& earlier, const Effort& effort) const;
   [[nodiscard]] Manifold follow(const Manifold& earlier, const Effort& effort) const;
 
@@ -40,6 +41,7 @@ class ShapePair {
   const Shape& first_;
   const Shape& second_;
   Relative relative_;
+  bool convex_;  // two convex bodies, of which one at least is a solid
   bool smooth_;
 };
 

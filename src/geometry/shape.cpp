@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "geometry/mass_properties.hpp"
+#include "geometry/primitives.hpp"
 #include "geometry/surface_points.hpp"
 
 namespace riprap {
@@ -31,6 +31,43 @@ SharedShape Shape::plane() {
 
 SharedShape Shape::solid(TriangleMesh closed, double tolerance, std::string name) {
   const MassProperties mass = mass_properties(closed);
+  const auto shape = filled(std::move(closed), mass, tolerance, std::move(name));
+  // Files hold six or seven digits, and lose some of them to an offset.
+  const double rounding = std::clamp(1e-7 * norm(mass.centroid) / shape->origin_.size, 1e-6, 2e-5);
+  shape->polyhedron_ = Polyhedron::of(shape->mesh_, volume_of_size(1), rounding);
+  return shape;
+}
+
+SharedShape Shape::smoothed(TriangleMesh closed, double tolerance, std::string name) {
+  const MassProperties mass = mass_properties(closed);
+  return filled(std::move(closed), mass, tolerance, std::move(name));
+}
+
+SharedShape Shape::hull(const std::vector<Vec3>& points, double tolerance) {
+  Hull hull = convex_hull(points, exactly_flat);
+  const TriangleMesh mesh = triangulated(hull);
+  const auto shape = filled(mesh, mass_properties(mesh), tolerance, "a convex hull");
+  hull.corners = shape->mesh_.vertices;
+  if (hull.corners.size() <= Polyhedron::most_corners) shape->polyhedron_.emplace(hull);
+  return shape;
+}
+
+SharedShape Shape::box(const Vec3& edges, double tolerance) { return hull(box_mesh(edges).vertices, tolerance); }
+
+SharedShape Shape::cylinder(double radius, double height, double tolerance) {
+  Hull prism = Cylinder{radius, height / 2}.prism();
+  const double volume = pi * radius * radius * height;
+  const double across = (3 * radius * radius + height * height) / 12;
+  const MassProperties mass{.volume = volume, .principal_inertia = volume * Vec3{across, across, radius * radius / 2}};
+  const auto shape = filled(triangulated(prism), mass, tolerance, "a cylinder");
+  prism.corners = shape->mesh_.vertices;
+  shape->polyhedron_.emplace(prism);
+  shape->round_ = Cylinder{radius / shape->origin_.size, height / 2 / shape->origin_.size};
+  return shape;
+}
+
+std::shared_ptr<Shape> Shape::filled(TriangleMesh closed, const MassProperties& mass, double tolerance,
+                                     std::string name) {
   auto shape = std::make_shared<Shape>(ShapeKind::solid);
   const double size = std::cbrt(mass.volume / volume_of_size(1));
   shape->origin_ = {mass.centroid, mass.axes, size};

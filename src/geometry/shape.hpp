@@ -10,7 +10,9 @@
 #include "core/rotation.hpp"
 #include "geometry/corner_roots.hpp"
 #include "geometry/distance_field.hpp"
+#include "geometry/mass_properties.hpp"
 #include "geometry/point_tree.hpp"
+#include "geometry/polyhedron.hpp"
 #include "geometry/solid_view.hpp"
 #include "geometry/triangle_tree.hpp"
 
@@ -46,6 +48,12 @@ class Shape {
   static std::shared_ptr<const Shape> sphere();
   static std::shared_ptr<const Shape> plane();
   static std::shared_ptr<const Shape> solid(TriangleMesh closed, double tolerance, std::string name = "a mesh");
+  // As `solid`, but through its distance field even if it is convex.
+  static std::shared_ptr<const Shape> smoothed(TriangleMesh closed, double tolerance, std::string name = "a mesh");
+  // The tolerance of a convex solid counts only where it meets one that is not.
+  static std::shared_ptr<const Shape> hull(const std::vector<Vec3>& points, double tolerance = 0.01);
+  static std::shared_ptr<const Shape> box(const Vec3& edges, double tolerance = 0.01);
+  static std::shared_ptr<const Shape> cylinder(double radius, double height, double tolerance = 0.01);  // along z
   static std::shared_ptr<const Shape> surface(TriangleMesh open);
 
   explicit Shape(ShapeKind kind) : kind_(kind) {}
@@ -60,16 +68,24 @@ class Shape {
   [[nodiscard]] const std::vector<Vec3>& corners() const { return corners_; }
   [[nodiscard]] const std::vector<PointNode>& corner_tree() const { return corner_tree_; }
 
+  // Null unless the solid is convex, and has few enough corners. A cylinder's is an inscribed prism.
+  [[nodiscard]] const Polyhedron* polyhedron() const { return polyhedron_ ? &*polyhedron_ : nullptr; }
+  [[nodiscard]] const Cylinder* round() const { return round_ ? &*round_ : nullptr; }
+
   // Built on first use, since a solid that meets only spheres and planes never needs it.
   [[nodiscard]] const SmoothSurface& smooth() const;
   // In the order of the corners. Built when the solid first meets a mesh that it treats as triangles.
   [[nodiscard]] const CornerRoots& corner_roots() const;
 
  private:
+  static std::shared_ptr<Shape> filled(TriangleMesh closed, const MassProperties& mass, double tolerance,
+                                       std::string name);
   void take(TriangleMesh mesh);
 
   ShapeKind kind_;
   double bounding_radius_ = 0.5;
+  std::optional<Cylinder> round_;
+  std::optional<Polyhedron> polyhedron_;
   Vec3 inertia_{0.1, 0.1, 0.1};
   Origin origin_;
   double tolerance_ = 0;

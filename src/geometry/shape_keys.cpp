@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "core/error.hpp"
 #include "core/forms.hpp"
+#include "geometry/hull.hpp"
 
 namespace riprap {
 namespace {
@@ -55,6 +59,71 @@ struct IrregularKeys : ShapeKeys {
   }
 };
 
+struct BoxKeys : ShapeKeys {
+  Vec3 size = required("size", form::triple(form::positive(dimension::length)), "The full edges.");
+
+  [[nodiscard]] ShapeSpec spec(const Entry& table) const {
+    if (std::max({size.x, size.y, size.z}) > 1e6 * std::min({size.x, size.y, size.z})) {
+      table.at("size").fail("one edge is over a million times another. Check the units, or use a plane.");
+    }
+    return BoxSpec{size};
+  }
+};
+
+struct CylinderKeys : ShapeKeys {
+  double radius = required("radius", form::positive(dimension::length), "About the z axis.");
+  double height = required("height", form::positive(dimension::length), "The full length, along z.");
+
+  [[nodiscard]] ShapeSpec spec(const Entry& table) const {
+    if (std::max(radius, height) > 1e6 * std::min(radius, height)) {
+      table.fail("radius and height differ over a million times. Check the units.");
+    }
+    return CylinderSpec{radius, height};
+  }
+};
+
+struct HullKeys : ShapeKeys {
+  static Form<std::vector<Vec3>> point_list() {
+    return {"a list of points, each three lengths", [](const Entry& list) {
+              if (list.value().type != Value::Type::list)
+                list.fail("expected a list such as [[0, 0, 0], [1, 0, 0], ...].");
+              std::vector<Vec3> result;
+              for (const Entry& item : list.items())
+                result.push_back(form::triple(form::quantity(dimension::length)).read(item));
+              return result;
+            }};
+  }
+  std::vector<Vec3> points = required("points", point_list(), "Four or more. Those inside the hull are ignored.");
+
+  [[nodiscard]] ShapeSpec spec(const Entry& table) const {
+    try {
+      convex_hull(points, 1e-7);
+    } catch (const InputError&) {
+      table.at("points").fail("these points enclose no volume. Give at least four that are not in one plane.");
+    }
+    return HullSpec{points};
+  }
+};
+
+struct VoronoiKeys : ShapeKeys {
+  static Form<double> share() { return form::quantity(dimension::fraction, {0, 1}); }
+  double uniformity = with_default(
+      "uniformity", VoronoiSpec{}.uniformity, share(),
+      "At 0 the cells' sites are random. Towards 1 they keep apart, and cells are more alike and rounder.");
+  Vec3 stretch =
+      with_default("stretch", VoronoiSpec{}.stretch, form::triple(form::quantity(dimension::number, {0.1, 10})),
+                   "Scales a cell along three axes. Only the ratios count.");
+  double stretched_share = with_default("stretched_share", VoronoiSpec{}.stretched_share, share(), "Of the grains.");
+  std::int64_t variants = with_default("variants", VoronoiSpec{}.variants, form::integer(1, 10000),
+                                       "How many different shapes a specimen draws from.");
+  std::optional<double> size =
+      optional("size", form::positive(dimension::length), "Diameter of the sphere of equal volume. Needed for a body.");
+
+  [[nodiscard]] ShapeSpec spec(const Entry& /*table*/) const {
+    return VoronoiSpec{uniformity, stretch, stretched_share, static_cast<int>(variants), size.value_or(0)};
+  }
+};
+
 template <class Declared>
 TableType<ShapeSpec> shape_type(const std::string& name, const std::string& introduction) {
   return {name, [](const Entry& table) { return read<Declared>(table).spec(table); },
@@ -65,8 +134,12 @@ const std::vector<TableType<ShapeSpec>>& shape_types() {
   static const std::vector<TableType<ShapeSpec>> types = {
       shape_type<SphereKeys>("sphere", "Centred on its origin."),
       shape_type<PlaneKeys>("plane", "A half-space through its origin, for a body that is not free."),
+      shape_type<BoxKeys>("box", "Centred on its origin."),
+      shape_type<CylinderKeys>("cylinder", "Centred on its origin, and truly round."),
+      shape_type<HullKeys>("hull", "The convex hull of some points."),
       shape_type<MeshKeys>("mesh", "Triangles, used as they are. Only a body that is not free may be an open surface."),
       shape_type<IrregularKeys>("irregular", "Generated, sand-like grains."),
+      shape_type<VoronoiKeys>("voronoi", "Generated, angular grains: the cells of a Voronoi tessellation."),
   };
   return types;
 }
@@ -97,6 +170,7 @@ ShapeSpec read_body_shape(const Entry& shape) {
   if (std::holds_alternative<SphereSpec>(spec) && !shape.has("radius")) shape.fail("a body's sphere needs its radius.");
   if (std::holds_alternative<IrregularSpec>(spec) && !shape.has("size"))
     shape.fail("an irregular body needs its size.");
+  if (std::holds_alternative<VoronoiSpec>(spec) && !shape.has("size")) shape.fail("a Voronoi body needs its size.");
   if (const auto* mesh = std::get_if<MeshSpec>(&spec); mesh != nullptr && mesh->files.size() > 1) {
     shape.fail(fmt::format("a body takes one mesh file, and these are {}.", mesh->files.size()));
   }

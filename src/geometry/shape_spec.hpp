@@ -33,6 +33,31 @@ struct IrregularSpec {
   double size = 0;           // of a body: the diameter of the sphere of equal volume
 };
 
-using ShapeSpec = std::variant<SphereSpec, PlaneSpec, MeshSpec, IrregularSpec>;
+struct BoxSpec {
+  Vec3 size;  // the full edges
+};
+
+struct CylinderSpec {
+  double radius = 0;
+  double height = 0;  // along z
+};
+
+struct HullSpec {
+  std::vector<Vec3> points;
+};
+
+struct VoronoiSpec {
+  double uniformity = 0;  // of the sites: from Poisson's to as evenly spaced as random placing allows
+  Vec3 stretch{1, 1, 1};
+  double stretched_share = 1;
+  int variants = 500;
+  double size = 0;  // of a body: the diameter of the sphere of equal volume
+};
+
+using ShapeSpec =
+    std::variant<SphereSpec, PlaneSpec, MeshSpec, IrregularSpec, BoxSpec, CylinderSpec, HullSpec, VoronoiSpec>;
+
+// The diameter of the sphere of equal volume, where the description fixes it without a file. Otherwise 0.
+double own_size(const ShapeSpec& shape);
 
 }  // namespace riprap

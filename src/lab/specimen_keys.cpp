@@ -105,13 +105,6 @@ Grading read_grading(const Entry& table) {
   return grading;
 }
 
-// The diameter that a shape gives for itself, or 0.
-double own_size(const ShapeSpec& shape) {
-  if (const auto* sphere = std::get_if<SphereSpec>(&shape)) return 2 * sphere->radius;
-  if (const auto* irregular = std::get_if<IrregularSpec>(&shape)) return irregular->size;
-  return 0;
-}
-
 }  // namespace
 
 SpecimenSpec read_specimen(const Entry& table, const std::vector<std::string>& material_names) {

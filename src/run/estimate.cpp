@@ -24,7 +24,8 @@ double bytes_for(const Setup& setup) {
   for (const SharedShape& shape : setup.shapes) {
     solids = solids || shape->kind() == ShapeKind::solid;
     bytes += 250 * static_cast<double>(shape->mesh().triangles.size());
-    if (shape->kind() == ShapeKind::solid) bytes += 0.5 / std::pow(shape->tolerance(), 3);
+    if (shape->kind() == ShapeKind::solid && shape->polyhedron() == nullptr)
+      bytes += 0.5 / std::pow(shape->tolerance(), 3);
   }
   bytes += static_cast<double>(setup.grains()) * (solids ? bytes_a_solid : bytes_a_sphere);
   const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));

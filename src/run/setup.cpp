@@ -43,6 +43,7 @@ void give_shape(NamedBody& body, const BodySpec& spec, const ShapeSpec& shape, c
   double scale = 1;
   if (const auto* sphere = std::get_if<SphereSpec>(&shape)) scale = 2 * sphere->radius;
   if (const auto* grain = std::get_if<IrregularSpec>(&shape)) scale = grain->size;
+  if (const auto* cell = std::get_if<VoronoiSpec>(&shape)) scale = cell->size;
   const auto* plane = std::get_if<PlaneSpec>(&shape);
   body.axes = plane != nullptr ? from_z_to(plane->normal) : origin.axes;
   definition.shape = entry.shape;
@@ -153,14 +154,16 @@ Setup::Setup(const Case& spec, ShapeLibrary& library) : laws(laws_of(spec)) {
   if (apparatus && !preparation) (*apparatus)->check(packing);
 
   // Fields are built here, on all threads, where a failure is still bad input.
-  if (meshes < 2) return;
+  const auto needs_field = [](const SharedShape& shape) {
+    return shape->kind() == ShapeKind::solid && shape->polyhedron() == nullptr;
+  };
+  if (meshes < 2 || std::ranges::none_of(shapes, needs_field)) return;
   const auto meets_its_like = [&](const SharedShape& shape) {
     const auto body = std::ranges::find(bodies, shape, [](const NamedBody& one) { return one.definition.shape; });
     return body == bodies.end() || body->definition.motion == Motion::free;
   };
   parallel_for(shapes.size(), [&](std::size_t index) {
-    if (shapes[index]->kind() == ShapeKind::solid && meets_its_like(shapes[index]))
-      std::ignore = shapes[index]->smooth();
+    if (needs_field(shapes[index]) && meets_its_like(shapes[index])) std::ignore = shapes[index]->smooth();
   });
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "geometry/irregular.hpp"
+#include "geometry/voronoi.hpp"
 #include "io/mesh_file.hpp"
 
 namespace riprap {
@@ -37,6 +38,16 @@ Entries generate(const IrregularSpec& spec, std::uint64_t seed, double tolerance
   return entries;
 }
 
+Entries generate(const VoronoiSpec& spec, std::uint64_t seed, double tolerance) {
+  Random random(seed, 1);
+  Entries entries;
+  for (const std::vector<Vec3>& corners : voronoi_cells(spec, random))
+    entries.push_back({Shape::hull(corners, tolerance)});
+  return entries;
+}
+
+std::string text_of(const Vec3& v) { return fmt::format(" {} {} {}", v.x, v.y, v.z); }
+
 }  // namespace
 
 const Entries& ShapeLibrary::shapes(const ShapeSpec& spec, std::uint64_t seed, double tolerance) {
@@ -53,6 +64,24 @@ const Entries& ShapeLibrary::shapes(const ShapeSpec& spec, std::uint64_t seed, d
     return kept(fmt::format("irregular {} {} {} {} {} {}", grains->elongation, grains->flatness, grains->convexity,
                             grains->variants, seed, tolerance),
                 [&] { return generate(*grains, seed, tolerance); });
+  }
+  if (const auto* cells = std::get_if<VoronoiSpec>(&spec)) {
+    return kept(fmt::format("voronoi {}{} {} {} {} {}", cells->uniformity, text_of(cells->stretch),
+                            cells->stretched_share, cells->variants, seed, tolerance),
+                [&] { return generate(*cells, seed, tolerance); });
+  }
+  if (const auto* box = std::get_if<BoxSpec>(&spec)) {
+    return kept(fmt::format("box {}{}", tolerance, text_of(box->size)),
+                [&] { return Entries{{Shape::box(box->size, tolerance)}}; });
+  }
+  if (const auto* cylinder = std::get_if<CylinderSpec>(&spec)) {
+    return kept(fmt::format("cylinder {} {} {}", cylinder->radius, cylinder->height, tolerance),
+                [&] { return Entries{{Shape::cylinder(cylinder->radius, cylinder->height, tolerance)}}; });
+  }
+  if (const auto* hull = std::get_if<HullSpec>(&spec)) {
+    std::string key = fmt::format("hull {}", tolerance);
+    for (const Vec3& point : hull->points) key += text_of(point);
+    return kept(key, [&] { return Entries{{Shape::hull(hull->points, tolerance)}}; });
   }
   const bool sphere = std::holds_alternative<SphereSpec>(spec);
   return kept(sphere ? "sphere" : "plane", [&] { return Entries{{sphere ? Shape::sphere() : Shape::plane()}}; });

@@ -36,7 +36,7 @@ struct Feature {
 std::vector<Feature> features() {
   const Use present;
   const Use several{.only_several = true};
-  const Use shapes = among({"box", "cylinder", "voronoi", "clump"});
+  const Use shapes = among({"clump"});
   return {
       {"dimension", other_than(3), "A case in {} dimensions"},
       {"joint", present, "A joint"},

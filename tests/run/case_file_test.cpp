@@ -171,7 +171,7 @@ TEST(CaseFile, RefusesImpossibleScenes) {
 
 TEST(CaseFile, NamesWhatIsNotAvailable) {
   for (const char* setting :
-       {"contact.model=hard", "joint=[]", "dimension=2", "specimen.shape.type=voronoi", "specimen.void_ratio=0.6",
+       {"contact.model=hard", "joint=[]", "dimension=2", "specimen.shape.type=clump", "specimen.void_ratio=0.6",
         "specimen.relative_density=0.5", "specimen.grading.file=a.csv", "apparatus.type=periodic",
         "stage.triaxial.type=cyclic", "stage.triaxial.b=0.5", "run.integrator=rk4", "run.tolerance=1e-6",
         R"(specimen.shape=[{ type = "sphere" }, { type = "irregular" }])", R"(body=[{ model = "bonded" }])"}) {

@@ -9,7 +9,8 @@ namespace riprap::testing {
 
 inline constexpr double surface_tolerance = 0.01;
 
-inline SharedShape solid(TriangleMesh mesh) { return Shape::solid(std::move(mesh), surface_tolerance); }
+// Through its distance field, even if it is convex. Shape::box and Shape::solid give the exact path.
+inline SharedShape solid(TriangleMesh mesh) { return Shape::smoothed(std::move(mesh), surface_tolerance); }
 
 // Puts a shape where its mesh would be, if that were scaled, turned and then shifted.
 inline Placed place(const SharedShape& shape, const Vec3& shift = {}, const Quat& turn = {}, double scale = 1) {

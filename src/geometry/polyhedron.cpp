@@ -1,0 +1,89 @@
+#include "geometry/polyhedron.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace riprap {
+
+Polyhedron::Polyhedron(const Hull& hull) : corners_(hull.corners) {
+  std::vector<std::vector<Link>> leaving(corners_.size());
+  for (const std::vector<int>& face : hull.faces) {
+    const Vec3 normal = normalized(area_vector(hull, face));
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for (std::size_t i = 0; i < face.size(); ++i) {
+      leaving[face[i]].push_back(
+          {static_cast<std::uint16_t>(face[(i + 1) % face.size()]), static_cast<std::uint16_t>(planes_.size())});
+      low = std::min(low, dot(normal, corners_[face[i]]));
+      high = std::max(high, dot(normal, corners_[face[i]]));
+    }
+    planes_.push_back({normal, high});
+    warp_ = std::max(warp_, high - low);
+  }
+  first_links_.push_back(0);
+  for (const std::vector<Link>& links : leaving) {
+    links_.insert(links_.end(), links.begin(), links.end());
+    first_links_.push_back(static_cast<std::uint16_t>(links_.size()));
+  }
+}
+
+std::optional<Polyhedron> Polyhedron::of(const TriangleMesh& closed, double volume, double rounding) {
+  Hull hull;
+  try {
+    // Merging is slow, so the plain hull rules out most meshes first.
+    hull = convex_hull(closed.vertices);
+    if (hull.volume > (1 + 100 * rounding) * volume) return std::nullopt;
+    hull = convex_hull(hull.corners, rounding);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  if (hull.corners.size() > most_corners) return std::nullopt;
+  Polyhedron result(hull);
+  // A narrow slot takes little volume.
+  const auto lies_on_hull = [&](const auto& corners) {
+    const Vec3 middle = (closed.vertices[corners[0]] + closed.vertices[corners[1]] + closed.vertices[corners[2]]) / 3;
+    return std::ranges::any_of(
+        result.planes_, [&](const Plane& plane) { return plane.offset - dot(plane.normal, middle) < 20 * rounding; });
+  };
+  if (!std::ranges::all_of(closed.triangles, lies_on_hull)) return std::nullopt;
+  return result;
+}
+
+const Polyhedron& Polyhedron::point() {
+  static const Polyhedron shape(Hull{.corners = {{}}});
+  return shape;
+}
+
+const Polyhedron& Polyhedron::segment() {
+  static const Polyhedron shape = [] {
+    Polyhedron result;
+    result.corners_ = {{0, 0, -0.5}, {0, 0, 0.5}};
+    result.first_links_ = {0, 1, 2};
+    result.links_ = {{.to = 1}, {.to = 0}};
+    return result;
+  }();
+  return shape;
+}
+
+bool Polyhedron::contains(const Vec3& p) const {
+  return std::ranges::all_of(planes_, [&](const Plane& plane) { return dot(plane.normal, p) < plane.offset; });
+}
+
+Hull Cylinder::prism() const {
+  constexpr int sides = 64;
+  Hull hull{.faces = {{}, {}}};
+  for (int side = 0; side < sides; ++side) {
+    const double angle = 2 * pi * side / sides;
+    for (const double z : {-half_height, half_height}) {
+      hull.corners.push_back({radius * std::cos(angle), radius * std::sin(angle), z});
+    }
+    const int next = (side + 1) % sides;
+    hull.faces.push_back({2 * side, 2 * next, 2 * next + 1, 2 * side + 1});
+    hull.faces[0].push_back(2 * (sides - 1 - side));
+    hull.faces[1].push_back(2 * side + 1);
+  }
+  return hull;
+}
+
+}  // namespace riprap
