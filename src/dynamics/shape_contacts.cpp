@@ -112,7 +112,7 @@ void ShapeContacts::refresh(const Surroundings& around, const Territory& territo
   // A gap need be no better than a frozen normal keeps it.
   Effort effort{(horizon + unseen) / a.size, std::max(0.2 * bound * bound / (a.size * a.size), 1e-8)};
 
-  Manifold earlier;
+  Manifold earlier{.features = memory.features};
   for (std::uint32_t number = memory.points; number != none; number = points_[number].next) {
     earlier.add({.position = cast<double>(points_[number].position), .support = points_[number].support});
   }
@@ -121,6 +121,7 @@ void ShapeContacts::refresh(const Surroundings& around, const Territory& territo
   // The bound may have shrunk since the search, and a point that is dropped now stays unseen until the next one.
   if (!search) effort.reach = std::max(effort.reach, (until_search + unseen) / a.size);
   const Manifold manifold = search ? shapes.search(earlier, effort) : shapes.follow(earlier, effort);
+  memory.features = manifold.features;
   ++(search ? findings.searches : findings.follows);
   if (search) until_search = manifold.clearance * a.size - unseen;
 

@@ -51,6 +51,7 @@ class ShapeContacts {
     float until_search = 0;  // and before its points must be looked for afresh
     std::uint32_t points = Bodies::none;
     std::uint32_t patch = Bodies::none;
+    std::uint64_t features = 0;  // as the last manifold left them
   };
   struct Point {
     Vec3f position;  // in the first shape's frame
