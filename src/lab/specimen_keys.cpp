@@ -39,6 +39,15 @@ struct PackingKeys : Keys {
   double unit = required("unit", form::length_unit(), "The unit of the file's numbers.");
 };
 
+struct LatticeKeys : Keys {
+  int lattice =
+      required("lattice", form::choice({"hexagonal", "cubic"}), "Close-packed layers, stacked ABAB or ABCABC.");
+  double diameter = required("diameter", form::positive(dimension::length), "Of every sphere.");
+  std::int64_t layers = required("layers", form::integer(1, 100'000), "From z = 0 upwards.");
+  std::vector<double> size = required("size", form::list(form::positive(dimension::length)),
+                                      "The plan to fill from the origin: along x, which is along the rows, and y.");
+};
+
 struct SpecimenKeys : Keys {
   Entry material = required("material", form::anything("a material's name"), "What the grains are made of.");
   std::optional<Entry> shape = optional("shape", form::anything("a shape"), "Spheres by default.");
@@ -105,6 +114,23 @@ Grading read_grading(const Entry& table) {
   return grading;
 }
 
+PackingSpec read_packing_table(const Entry& table) {
+  if (table.one_of({"file", "lattice"}) != "lattice") {
+    const auto keys = read<PackingKeys>(table);
+    return {keys.file, keys.unit};
+  }
+  const auto keys = read<LatticeKeys>(table);
+  if (keys.size.size() != 2) table.at("size").fail("give two lengths, along x and y. `layers` sets the height.");
+  const double length = keys.size[0] / keys.diameter;
+  const double width = keys.size[1] / keys.diameter;
+  if (std::min(length, width) < 2) table.at("size").fail("a lattice needs at least two diameters each way.");
+  if (const double count = 2 / std::sqrt(3.0) * length * width * static_cast<double>(keys.layers); count > 1e8) {
+    table.fail(fmt::format("this lattice has about {:.2g} spheres. Check the units of diameter and size.", count));
+  }
+  return {.lattice = LatticeSpec{static_cast<Stacking>(keys.lattice), keys.diameter, static_cast<int>(keys.layers),
+                                 keys.size[0], keys.size[1]}};
+}
+
 }  // namespace
 
 SpecimenSpec read_specimen(const Entry& table, const std::vector<std::string>& material_names) {
@@ -118,8 +144,7 @@ SpecimenSpec read_specimen(const Entry& table, const std::vector<std::string>& m
     for (const char* name : {"shape", "grading", "count", "state", "method"}) {
       if (table.has(name)) table.at(name).fail("a packing already fixes this. Remove one of the two.");
     }
-    const auto packing = read<PackingKeys>(*keys.packing);
-    spec.packing = {packing.file, packing.unit};
+    spec.packing = read_packing_table(*keys.packing);
     return spec;
   }
 
@@ -143,7 +168,8 @@ SpecimenSpec read_specimen(const Entry& table, const std::vector<std::string>& m
 std::vector<Section> specimen_sections() {
   return {describe<SpecimenKeys>("[specimen]", "The grains."),
           describe<GradingKeys>("a grading", "A specimen's `grading`: by mass, and log-linear between its sizes."),
-          describe<PackingKeys>("a packing", "A specimen's `packing`.")};
+          describe<PackingKeys>("a packing", "A specimen's `packing`."),
+          describe<LatticeKeys>("a lattice", "A `packing` that needs no file.")};
 }
 
 }  // namespace riprap

@@ -24,9 +24,21 @@ struct Grading {
 enum class SpecimenState : std::uint8_t { dense, loose };
 enum class PackingMethod : std::uint8_t { compress, pour };
 
+enum class Stacking : std::uint8_t { hexagonal, cubic };  // ABAB, ABCABC
+
+// Close-packed layers of equal spheres.
+struct LatticeSpec {
+  Stacking stacking = Stacking::hexagonal;
+  double diameter = 0;
+  int layers = 0;
+  double length = 0;  // along x
+  double width = 0;
+};
+
 struct PackingSpec {
   std::filesystem::path file;
-  double unit = 1;  // metres in one of the file's units
+  double unit = 1;                     // metres in one of the file's units
+  std::optional<LatticeSpec> lattice;  // in place of the file
 };
 
 struct SpecimenSpec {

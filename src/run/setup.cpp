@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "geometry/descriptors.hpp"
 #include "io/packing_file.hpp"
+#include "lab/lattice.hpp"
 
 namespace riprap {
 namespace {
@@ -71,8 +72,16 @@ void give_mass(NamedBody& body, const BodySpec& spec, double density) {
   }
 }
 
+std::vector<PackedSphere> spheres_of(const PackingSpec& packing) {
+  if (!packing.lattice) return read_packing(packing.file, packing.unit);
+  std::vector<PackedSphere> spheres;
+  for (const Vec3& centre : lattice_centres(*packing.lattice))
+    spheres.push_back({centre, packing.lattice->diameter / 2});
+  return spheres;
+}
+
 std::vector<BodyDefinition> read_grains(const SpecimenSpec& specimen, const PackingSpec& packing, double density) {
-  const std::vector<PackedSphere> spheres = read_packing(packing.file, packing.unit);
+  const std::vector<PackedSphere> spheres = spheres_of(packing);
   std::vector<BodyDefinition> grains;
   grains.reserve(spheres.size());
   for (const PackedSphere& sphere : spheres) {
