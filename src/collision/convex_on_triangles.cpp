@@ -1,8 +1,9 @@
-#include <array>
+#include <algorithm>
 #include <tuple>
 
 #include "collision/candidates.hpp"
 #include "collision/convex_pairs.hpp"
+#include "collision/folded_face.hpp"
 #include "collision/overlay.hpp"
 
 // A convex body meets a mesh with its corners on the faces, and anywhere on the edges that stand out. Edges inside a
@@ -17,44 +18,21 @@ constexpr double look_ahead = 0.15;
 // An edge is still held to bear where the gap narrows into one of its faces by this slope.
 constexpr double level = 0.05;
 
-// As seen from the body's centre.
-enum class Fold : std::uint8_t { flat, crease, ridge, hidden };
+Vec3 corner_of(const ContactPoint& point) { return point.position - (point.gap / 2) * point.normal; }
 
-// A face of the mesh in the body's frame.
-struct NearFace {
-  std::array<Vec3, 3> corners;
-  Vec3 up;                     // towards the body's centre
-  std::array<Vec3, 3> inward;  // from each edge into this face
-  std::array<Vec3, 3> onward;  // and into its neighbour; on a rim, the same
-  std::array<Fold, 3> folds{};
-
-  void find_folds(const TriangleTree::Face& face, const Relative& relative) {
-    for (int side = 0; side < 3; ++side) {
-      const Vec3 edge = normalized(corners[(side + 1) % 3] - corners[side]);
-      const auto away = [&](const Vec3& p) { return normalized(cross(cross(edge, p - corners[side]), edge)); };
-      inward[side] = away(corners[(side + 2) % 3]);
-      onward[side] = away(relative.out_of(face.across[side]));
-      const double rise = dot(onward[side], up);
-      const double cosine = dot(onward[side], inward[side]);
-      if (cosine < 0 && std::abs(rise) < 1e-6) {
-        folds[side] = Fold::flat;
-      } else if (rise < 1e-6) {
-        folds[side] = Fold::ridge;
-      } else {
-        const bool sees_neighbour_from_within = dot(inward[side] - cosine * onward[side], corners[side]) < 0;
-        folds[side] = sees_neighbour_from_within ? Fold::crease : Fold::hidden;
-      }
-    }
-  }
-};
+bool overlaps(const ContactPoint& point) { return point.gap < 0; }
 
 // The tetrahedron between an edge and a point in each of its faces. Its pose is a shear, which `separation` can take.
-ConvexBody wedge_at(const ConvexBody& edge, const Vec3& inward, const Vec3& onward) {
+ConvexBody wedge_at(const ConvexBody& edge, const Vec3& inward, const Vec3& onward, const Vec3& contact) {
   static const Polyhedron tetrahedron(
       Hull{{{-0.5, -0.25, -0.25}, {0.5, -0.25, -0.25}, {0, 0.75, -0.25}, {0, -0.25, 0.75}},
            {{0, 2, 1}, {0, 1, 3}, {1, 2, 3}, {0, 3, 2}}});
   constexpr double depth = 0.1;
-  const Mat3 shear{edge.pose.size * edge.pose.rotation.z, depth * inward, depth * onward};
+  // It is thickest beside the contact, but tapers to the edge's ends as a tip of the mesh would.
+  const Vec3& along = edge.pose.rotation.z;
+  const double room = greater(0.0, (edge.pose.size - depth) / 2);
+  const Vec3 beside = std::clamp(dot(contact - edge.pose.centre, along), -room, room) * along;
+  const Mat3 shear{edge.pose.size * along, beside + depth * inward, beside + depth * onward};
   return {&tetrahedron, nullptr, {shear, edge.pose.centre + 0.25 * (shear.y + shear.z), 1}};
 }
 
@@ -77,22 +55,28 @@ class ConvexOnTriangles {
       if (distance < greater(clearance_, reach_)) look_at(face, distance);
     });
     if (!any) return {.clearance = relative_.size * norm(triangles_.nearest(centre) - centre) - radius_};
+    // Past a sharp tip, the body sees the far side of its edges as creases, without being in them.
+    for (const ContactPoint& point : beyond_) {
+      if (!near_ridge_ || cut_from(corner_of(point)) <= 1) corners_.push_back(point);
+    }
     if (near_ridge_) std::erase_if(corners_, [&](const ContactPoint& point) { return !is_real(point); });
     corners_.insert(corners_.end(), on_edges_.begin(), on_edges_.end());
+    // Where tips meet, no one face or edge may own the overlap.
+    if (std::ranges::none_of(corners_, overlaps) && overlaps(disowned_)) corners_.push_back(disowned_);
     Manifold result = outline_of(corners_, reach_);
     if (corners_.empty()) result.clearance = greater(clearance_, reach_);
     return result;
   }
 
  private:
-  static std::vector<ContactPoint>& cleared_edge_points() {
-    thread_local std::vector<ContactPoint> points;
-    points.clear();
-    return points;
+  static std::vector<ContactPoint>& cleared_list(int which) {
+    thread_local std::vector<ContactPoint> lists[2];
+    lists[which].clear();
+    return lists[which];
   }
 
   void look_at(const TriangleTree::Face& face, double distance) {
-    NearFace near{
+    FoldedFace near{
         {relative_.out_of(face.corners.a), relative_.out_of(face.corners.b), relative_.out_of(face.corners.c)}};
     const Vec3 normal = normalized(cross(near.corners[1] - near.corners[0], near.corners[2] - near.corners[0]));
     near.up = dot(normal, near.corners[0]) < 0 ? normal : -normal;
@@ -112,23 +96,26 @@ class ConvexOnTriangles {
     }
   }
 
-  void add_corner(const NearFace& face, const Vec3& corner, double gap) {
+  void add_corner(const FoldedFace& face, const Vec3& corner, double gap) {
     const double depth = greater(-gap, 0.0);
     bool may_be_hidden = false;
+    bool beyond = false;
     for (int side = 0; side < 3; ++side) {
       // A corner that is pressed into a crease lies beyond both faces.
       const Fold fold = face.folds[side];
       const double leeway = fold == Fold::crease ? 0.02 + depth : 0;
-      if (dot(corner - face.corners[side], face.inward[side]) < -leeway - 1e-9) return;
+      const double within = dot(corner - face.corners[side], face.inward[side]) + 1e-9;
+      if (within < -leeway) return;
+      beyond = beyond || within < 0;
       may_be_hidden = may_be_hidden || fold == Fold::hidden;
     }
     // A corner that is pressed into the top of a ledge comes near the back of its side.
     if (may_be_hidden && is_hidden(corner - gap * face.up)) return;
-    corners_.push_back({corner - (gap / 2) * face.up, -face.up, gap});
+    (beyond ? beyond_ : corners_).push_back({corner - (gap / 2) * face.up, -face.up, gap});
   }
 
   // Of an edge's two faces, only one is its `keeper`.
-  void add_edge(const NearFace& face, int side, bool keeper) {
+  void add_edge(const FoldedFace& face, int side, bool keeper) {
     const Vec3& from = face.corners[side];
     const double length = norm(face.corners[(side + 1) % 3] - from);
     const Vec3 along = (face.corners[(side + 1) % 3] - from) / length;
@@ -151,8 +138,12 @@ class ConvexOnTriangles {
     };
     Separation parting = separation(body_, edge, 0, reach_);
     // A tip can swallow an edge, whose shortest way out is then into the mesh. A wedge has no such way.
-    if (parting.gap < 1e-6 && !leads_out(parting.normal))
-      parting = separation(body_, wedge_at(edge, inward, onward), 0, reach_);
+    const bool swallowed = parting.gap < 0;
+    if (parting.gap < 1e-7 && !leads_out(parting.normal)) {
+      parting = separation(body_, wedge_at(edge, inward, onward, parting.on_first), 0, reach_);
+      parting.second_corner = edge.support(-parting.normal, 0).corner;
+    }
+    if (swallowed && parting.gap < disowned_.gap) disowned_ = parting.point();
     if (parting.gap >= reach_ || !leads_out(parting.normal)) return;
     const auto on_edge = [&](const Vec3& p) { return nearest_on_segment(edge.corner(0), edge.corner(1), p); };
     if (!is_foremost(on_edge(parting.on_first + parting.gap * parting.normal), -parting.normal)) return;
@@ -165,20 +156,27 @@ class ConvexOnTriangles {
     on_edges_.erase(std::remove_if(on_edges_.begin() + known, on_edges_.end(), is_off_edge), on_edges_.end());
   }
 
+  // The part of the way from a point to the body's centre at which the mesh first cuts it.
+  [[nodiscard]] double cut_from(const Vec3& point) const {
+    return triangles_.first_cut(relative_.into(point), relative_.into({}));
+  }
+
   [[nodiscard]] bool is_hidden(const Vec3& point) const {
     return triangles_.first_cut(relative_.into({}), relative_.into(point)) < 1 - 1e-7;
   }
 
   // Near a ridge, a corner behind a face may have gone round it, or have come in through the next face.
-  [[nodiscard]] bool is_real(const ContactPoint& point) const {
+  [[nodiscard]] bool is_real(const ContactPoint& point) {
     if (point.gap > -1e-9) return true;
-    const Vec3 corner = point.position - (point.gap / 2) * point.normal;
-    const double cut = triangles_.first_cut(relative_.into(corner), relative_.into({}));
-    if (cut > 1 || cut * dot(point.normal, corner) < -point.gap - 1e-9) return false;
-    // With an edge inside the body too, the corner may lie deeper under this face than the body lies in the mesh.
-    if (std::ranges::none_of(on_edges_, [](const ContactPoint& other) { return other.gap < 0; })) return true;
+    const Vec3 corner = corner_of(point);
+    const double cut = cut_from(corner);
+    if (cut > 1) return false;
     const Vec3 way_out = relative_.out_of(triangles_.nearest(relative_.into(corner))) - corner;
-    return norm(way_out) > -0.99 * point.gap || dot(way_out, corner) > -1e-9;
+    const bool shortest = norm(way_out) > -0.99 * point.gap;
+    if (shortest && point.gap < disowned_.gap) disowned_ = point;
+    if (cut * dot(point.normal, corner) < -point.gap - 1e-9) return false;
+    // With an edge inside the body too, the corner may lie deeper under this face than the body lies in the mesh.
+    return shortest || dot(way_out, corner) > -1e-9 || std::ranges::none_of(on_edges_, overlaps);
   }
 
   // Whether the mesh falls away on all sides of a point, as it does at a tip and not partway along an edge.
@@ -195,8 +193,10 @@ class ConvexOnTriangles {
   double reach_;
   double clearance_ = reach_ + look_ahead;
   bool near_ridge_ = false;
+  ContactPoint disowned_;  // the deepest sure overlap, whether or not it was taken
   std::vector<ContactPoint>& corners_ = cleared_candidates();
-  std::vector<ContactPoint>& on_edges_ = cleared_edge_points();
+  std::vector<ContactPoint>& beyond_ = cleared_list(0);  // corners that have passed a crease
+  std::vector<ContactPoint>& on_edges_ = cleared_list(1);
 };
 
 }  // namespace

@@ -54,7 +54,13 @@ TEST(ConvexOnSurface, EdgesAndTipsGiveTheGapsOfTheSolid) {
       Placed a{{}, random.rotation(), 1, shapes[trial % shapes.size()].get()};
       const double gap = std::array{-1e-4, 1e-6, 1e-3}[trial % 3];
       bring_up(a, place(solid), random.direction(), gap);
-      ASSERT_NEAR(gap_of(touch(a, place(surface))), gap, gap > 0 ? 1e-7 : 1e-4 / 2) << trial;
+      const double seen = gap_of(touch(a, place(surface)));
+      ASSERT_EQ(seen < 0, gap < 0) << trial;
+      // A surface has no inside, so about a corner its overlap may differ from the solid's.
+      const Vec3 at = touch(a, place(solid)).points[0].position;
+      const auto is_near = [&](const Vec3& corner) { return norm(corner - at) < -20 * gap; };
+      if (std::ranges::any_of(in_world(a).vertices, is_near) || std::ranges::any_of(mesh.vertices, is_near)) continue;
+      ASSERT_NEAR(seen, gap, 1e-7) << trial;
     }
   }
 }
