@@ -66,7 +66,7 @@ struct BoxKeys : ShapeKeys {
     if (std::max({size.x, size.y, size.z}) > 1e6 * std::min({size.x, size.y, size.z})) {
       table.at("size").fail("one edge is over a million times another. Check the units, or use a plane.");
     }
-    return BoxSpec{size};
+    return CuboidSpec{size};
   }
 };
 

@@ -33,7 +33,7 @@ struct IrregularSpec {
   double size = 0;           // of a body: the diameter of the sphere of equal volume
 };
 
-struct BoxSpec {
+struct CuboidSpec {
   Vec3 size;  // the full edges
 };
 
@@ -55,7 +55,7 @@ struct VoronoiSpec {
 };
 
 using ShapeSpec =
-    std::variant<SphereSpec, PlaneSpec, MeshSpec, IrregularSpec, BoxSpec, CylinderSpec, HullSpec, VoronoiSpec>;
+    std::variant<SphereSpec, PlaneSpec, MeshSpec, IrregularSpec, CuboidSpec, CylinderSpec, HullSpec, VoronoiSpec>;
 
 // The diameter of the sphere of equal volume, where the description fixes it without a file. Otherwise 0.
 double own_size(const ShapeSpec& shape);

@@ -70,7 +70,7 @@ const Entries& ShapeLibrary::shapes(const ShapeSpec& spec, std::uint64_t seed, d
                             cells->stretched_share, cells->variants, seed, tolerance),
                 [&] { return generate(*cells, seed, tolerance); });
   }
-  if (const auto* box = std::get_if<BoxSpec>(&spec)) {
+  if (const auto* box = std::get_if<CuboidSpec>(&spec)) {
     return kept(fmt::format("box {}{}", tolerance, text_of(box->size)),
                 [&] { return Entries{{Shape::box(box->size, tolerance)}}; });
   }
