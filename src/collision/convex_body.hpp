@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bitset>
+#include <algorithm>
 
 #include "collision/manifold.hpp"
 #include "geometry/shape.hpp"
@@ -55,9 +55,11 @@ struct ConvexBody {
   void for_corners_beyond(const Vec3& direction, double level, int top, const Visit& visit) const {
     const Vec3 own = pose.size * (pose.rotation * direction);
     const double own_level = level - dot(direction, pose.centre);
-    std::bitset<Polyhedron::most_corners> seen;
-    std::bitset<Polyhedron::most_corners> done;
-    std::uint16_t queue[Polyhedron::most_corners];
+    bool seen[Polyhedron::most_corners];
+    bool done[Polyhedron::most_corners];
+    std::fill_n(seen, hull->corners().size(), false);
+    std::fill_n(done, hull->corners().size(), false);
+    std::uint16_t queue[Polyhedron::most_corners + 1];
     int count = 0;
     queue[count++] = static_cast<std::uint16_t>(top);
     seen[top] = true;
@@ -66,9 +68,9 @@ struct ConvexBody {
       visit(index, done);
       done[index] = true;
       for (const Polyhedron::Link& link : hull->links(index)) {
-        if (seen[link.to] || dot(own, hull->corners()[link.to]) < own_level) continue;
+        queue[count] = link.to;
+        count += static_cast<int>(dot(own, hull->corners()[link.to]) >= own_level) * static_cast<int>(!seen[link.to]);
         seen[link.to] = true;
-        queue[count++] = link.to;
       }
     }
   }

@@ -2,60 +2,10 @@
 
 #include <algorithm>
 
+#include "collision/cap.hpp"
+
 namespace riprap {
 namespace {
-
-// Corners and edges that line up exactly, as in a stack of boxes, must not fall between the cases.
-constexpr double leeway = 1e-7;
-
-// The part of a body that is within reach of the other, in axes whose z is the normal.
-struct Cap {
-  struct Edge {
-    Vec3 from, along;
-  };
-  std::vector<Vec3> corners;
-  std::vector<Edge> edges;
-  std::vector<Polyhedron::Plane> planes;
-
-  // `side` is 1 if the other body lies towards +z, and otherwise -1. It takes what lies beyond z = level.
-  void gather(const ConvexBody& body, const Mat3& axes, double side, double level, int top) {
-    corners.clear();
-    edges.clear();
-    planes.clear();
-    const Polyhedron& hull = *body.hull;
-    const Mat3 turn{body.pose.rotation * axes.x, body.pose.rotation * axes.y, body.pose.rotation * axes.z};
-    const Vec3 shift = axes * body.pose.centre;
-    const auto at = [&](int index) { return body.pose.size * (turn * hull.corners()[index]) + shift; };
-    if (body.round != nullptr) top = hull.farthest(side * turn.z, 0);
-    std::bitset<Polyhedron::most_faces> taken;
-    body.for_corners_beyond(side * axes.z, side * level, top, [&](int index, const auto& done) {
-      const Vec3 corner = at(index);
-      corners.push_back(corner);
-      for (const Polyhedron::Link& link : hull.links(index)) {
-        if (!done[link.to]) edges.push_back({corner, at(link.to) - corner});
-        if (taken[link.face] || hull.planes().empty()) continue;
-        taken[link.face] = true;
-        const Vec3 normal = turn * hull.planes()[link.face].normal;
-        planes.push_back({normal, body.pose.size * hull.planes()[link.face].offset + dot(normal, shift)});
-      }
-    });
-  }
-
-  // From a point of the other body to this one, along z. Infinite if that line misses it.
-  [[nodiscard]] double gap_from(const Vec3& point, double side) const {
-    double gap = -HUGE_VAL;
-    for (const Polyhedron::Plane& plane : planes) {
-      const double facing = side * plane.normal.z;
-      if (facing > 1e-3) gap = greater(gap, (dot(plane.normal, point) - plane.offset) / facing);
-    }
-    if (gap == -HUGE_VAL) return HUGE_VAL;
-    const Vec3 hit{point.x, point.y, point.z - side * gap};
-    for (const Polyhedron::Plane& plane : planes) {
-      if (dot(plane.normal, hit) > plane.offset + leeway) return HUGE_VAL;
-    }
-    return gap;
-  }
-};
 
 // Whether all edges fall away steeply from a corner, which is then the only point.
 bool is_pointed(const ConvexBody& body, const Vec3& direction, int corner, double tilt) {
@@ -68,34 +18,42 @@ bool is_pointed(const ConvexBody& body, const Vec3& direction, int corner, doubl
   });
 }
 
-template <class Add>
-void add_crossings(const Cap& lower, const Cap& upper, const Add& add) {
-  for (const Cap::Edge& a : lower.edges) {
-    for (const Cap::Edge& b : upper.edges) {
-      const double skew = a.along.x * b.along.y - a.along.y * b.along.x;
-      const double x = b.from.x - a.from.x;
-      const double y = b.from.y - a.from.y;
-      const double on_a = x * b.along.y - y * b.along.x;
-      const double on_b = x * a.along.y - y * a.along.x;
-      // Both parts lie between 0 and 1. One test, since no branch on them can be foreseen.
-      const double off_middle = greater(std::abs(on_a - skew / 2), std::abs(on_b - skew / 2));
-      if (off_middle > (0.5 + leeway) * std::abs(skew) || std::abs(skew) < 1e-9) continue;
-      const Vec3 point = a.from + (on_a / skew) * a.along;
-      add(point, b.from.z + on_b / skew * b.along.z - point.z);
+// Whether the faces on both sides of an edge fall away steeply along the edge that crosses it.
+bool is_crossed_steeply(const ConvexBody& body, const std::array<int, 2>& edge, const Vec3& crossing,
+                        const Vec3& normal, double tilt) {
+  const Vec3 along = body.pose.rotation * crossing;
+  const Vec3 up = body.pose.rotation * normal;
+  int steep = 0;
+  for (int end = 0; end < 2; ++end) {
+    for (const Polyhedron::Link& link : body.hull->links(edge[end])) {
+      if (link.to != edge[1 - end]) continue;
+      const Vec3& face = body.hull->planes()[link.face].normal;
+      steep += dot(face, along) * dot(face, along) > tilt * tilt * dot(face, up) * dot(face, up) * norm2(along) ? 1 : 0;
     }
   }
+  return steep == 2;
+}
+
+bool is_one_point(const ConvexBody& first, const ConvexBody& second, const Separation& parting, double tilt) {
+  const auto& a = parting.first_edge;
+  const auto& b = parting.second_edge;
+  if (a[0] < 0 || b[0] < 0) {
+    return is_pointed(first, parting.normal, parting.first_corner, tilt) ||
+           is_pointed(second, parting.normal, parting.second_corner, tilt);
+  }
+  return !second.hull->planes().empty() &&
+         is_crossed_steeply(first, a, second.corner(b[1]) - second.corner(b[0]), parting.normal, tilt) &&
+         is_crossed_steeply(second, b, first.corner(a[1]) - first.corner(a[0]), parting.normal, tilt);
 }
 
 // Whether a point lies on the line between two others, where it adds nothing and would shift the shares of the force.
 bool lies_between(const ContactPoint& point, const ContactPoint& one, const ContactPoint& other) {
   const Vec3 along = other.position - one.position;
   const Vec3 offset = point.position - one.position;
-  const double reach = dot(offset, along);
-  if (reach <= 0 || reach >= norm2(along)) return false;
-  const double part = reach / norm2(along);
-  return norm2(offset - part * along) < 1e-6 * norm2(along) &&
-         point.gap > one.gap + part * (other.gap - one.gap) - 1e-8 && dot(point.normal, one.normal) > 1 - 1e-6 &&
-         dot(point.normal, other.normal) > 1 - 1e-6;
+  if (norm2(cross(offset, along)) >= 1e-6 * norm2(along) * norm2(along)) return false;
+  const double part = dot(offset, along) / norm2(along);
+  return part > 0 && part < 1 && point.gap > one.gap + part * (other.gap - one.gap) - 1e-8 &&
+         dot(point.normal, one.normal) > 1 - 1e-6 && dot(point.normal, other.normal) > 1 - 1e-6;
 }
 
 void drop_points_between(Manifold& manifold) {
@@ -114,9 +72,7 @@ void drop_points_between(Manifold& manifold) {
 void add_overlay(const ConvexBody& first, const ConvexBody& second, const Separation& parting, double reach,
                  std::vector<ContactPoint>& found) {
   const Vec3& normal = parting.normal;
-  const double tilt = tilt_within(reach);
-  if (is_pointed(first, normal, parting.first_corner, tilt) ||
-      is_pointed(second, normal, parting.second_corner, tilt)) {
+  if (is_one_point(first, second, parting, tilt_within(reach))) {
     found.push_back(parting.point());
     return;
   }
@@ -138,12 +94,12 @@ void add_overlay(const ConvexBody& first, const ConvexBody& second, const Separa
     found.push_back({position, normal, greater(gap, parting.gap)});
     least = lesser(least, gap);
   };
-  for (const Vec3& corner : lower.corners) add(corner, upper.gap_from(corner, -1));
-  for (const Vec3& corner : upper.corners) {
-    const double gap = lower.gap_from(corner, 1);
+  for (const Vec3& corner : lower.corners()) add(corner, upper.gap_from(corner));
+  for (const Vec3& corner : upper.corners()) {
+    const double gap = lower.gap_from(corner);
     add({corner.x, corner.y, corner.z - gap}, gap);
   }
-  add_crossings(lower, upper, add);
+  lower.for_crossings(upper, add);
   // The outlines may only graze, and a prism falls short of its cylinder.
   const double warp = first.hull->warp() + second.pose.size * second.hull->warp();
   if (least > parting.gap + 2e-8 + warp) found.push_back(parting.point());
@@ -160,13 +116,15 @@ Manifold outline_of(const std::vector<ContactPoint>& found, double reach) {
   leads.assign(found.size(), HUGE_VAL);
   // One by one, the point that a small motion would bring down farthest below those taken so far.
   std::ptrdiff_t next = std::ranges::min_element(found, {}, &ContactPoint::gap) - found.begin();
-  for (; result.count < most_points && leads[next] > 5e-4 * tilt;
-       next = std::ranges::max_element(leads) - leads.begin()) {
+  for (double most = HUGE_VAL; result.count < most_points && most > 5e-4 * tilt;) {
     const ContactPoint& point = found[next];
     result.add(point);
-    for (std::size_t i = 0; i < found.size(); ++i) {
-      const double turn = found[i].normal == point.normal ? 0 : norm(found[i].normal - point.normal);
-      leads[i] = lesser(leads[i], point.gap - found[i].gap + tilt * (norm(found[i].position - point.position) + turn));
+    most = -HUGE_VAL;
+    for (std::ptrdiff_t i = 0; i < std::ssize(found); ++i) {
+      const double apart = root(norm2(found[i].position - point.position) + norm2(found[i].normal - point.normal));
+      leads[i] = lesser(leads[i], point.gap - found[i].gap + tilt * apart);
+      next = leads[i] > most ? i : next;
+      most = greater(leads[i], most);
     }
   }
   drop_points_between(result);

@@ -16,6 +16,11 @@ static_assert(Polyhedron::most_corners == 1U << corner_bits);
 
 constexpr double touching = 1e-7;  // a shorter offset has no sure direction
 
+std::array<int, 2> two_among(int a, int b, int c) {
+  if (a == b ? a == c : a != c && b != c) return {-1, -1};
+  return {a, a == b ? c : b};
+}
+
 class Walk {
  public:
   Walk(const ConvexBody& first, const ConvexBody& second, std::uint64_t features)
@@ -39,6 +44,10 @@ class Walk {
       best_.features = (best_.features << corner_bits | simplex_[i].second) << corner_bits | simplex_[i].first;
     }
     best_.features = best_.features << 2U | simplex_.count();
+    if (simplex_.count() == 3) {
+      best_.first_edge = two_among(simplex_[0].first, simplex_[1].first, simplex_[2].first);
+      best_.second_edge = two_among(simplex_[0].second, simplex_[1].second, simplex_[2].second);
+    }
     return best_;
   }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "collision/convex_body.hpp"
 
 namespace riprap {
@@ -12,6 +14,9 @@ struct Separation {
   int first_corner = 0;  // each body's farthest towards the other
   int second_corner = 0;
   std::uint64_t features = 0;
+  // Where two edges cross, their ends. Otherwise -1.
+  std::array<int, 2> first_edge{-1, -1};
+  std::array<int, 2> second_edge{-1, -1};
 
   [[nodiscard]] ContactPoint point() const { return {on_first + (gap / 2) * normal, normal, gap}; }
 };
