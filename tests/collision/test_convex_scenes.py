@@ -56,7 +56,7 @@ def last_row(start, tmp_path):
 @pytest.mark.parametrize(("shift", "twist"), [(0, 0), (0.002, 0.3)])
 def test_a_stack_of_boxes_stands_still(last_row, model, shift, twist):
     boxes = [body(f"b{i}", CUBE, (shift * i, 0, 0.01 + 0.02 * i), turned((0, 0, 1), twist * i)) for i in range(5)]
-    row = last_row(model, 0.5, *boxes, base(), judged=False)
+    row = last_row(model, 2 if model == "hertz" else 0.2, *boxes, base(), judged=False)  # a soft stack sways a while
     assert -row["base.fz"] == pytest.approx(5 * 0.02**3 * WEIGHT, rel=1e-3)
     radius = 0.02 * (3 / (4 * math.pi)) ** (1 / 3)
     hertz = [4 / 3 * 1e9 / (2 * (1 - 0.3**2)) * math.sqrt(r) for r in [radius] + 4 * [radius / 2]]
