@@ -33,7 +33,7 @@ std::optional<Polyhedron> Polyhedron::of(const TriangleMesh& closed, double volu
   try {
     // Merging is slow, so the plain hull rules out most meshes first.
     hull = convex_hull(closed.vertices);
-    if (hull.volume > (1 + 100 * rounding) * volume) return std::nullopt;
+    if (hull.volume > (1 + 100 * rounding) * volume || hull.corners.size() > 8 * most_corners) return std::nullopt;
     hull = convex_hull(hull.corners, rounding);
   } catch (const InputError&) {
     return std::nullopt;

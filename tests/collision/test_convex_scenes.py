@@ -40,7 +40,6 @@ def start(riprap, tmp_path):
 
 @pytest.fixture
 def last_row(start, tmp_path):
-    # Bodies that start at rest trade too little energy for its balance to be judged.
     def run(*arguments, judged=True):
         done = start(*arguments)
         assert done.returncode == 0, done.stderr
@@ -56,7 +55,9 @@ def last_row(start, tmp_path):
 @pytest.mark.parametrize(("shift", "twist"), [(0, 0), (0.002, 0.3)])
 def test_a_stack_of_boxes_stands_still(last_row, model, shift, twist):
     boxes = [body(f"b{i}", CUBE, (shift * i, 0, 0.01 + 0.02 * i), turned((0, 0, 1), twist * i)) for i in range(5)]
-    row = last_row(model, 2 if model == "hertz" else 0.2, *boxes, base(), judged=False)  # a soft stack sways a while
+    # A soft stack that leans sways a while, and the shares in its patches do not derive from an energy.
+    sways = model == "hertz" and shift > 0
+    row = last_row(model, 2 if sways else 0.3, *boxes, base(), judged=not sways)
     assert -row["base.fz"] == pytest.approx(5 * 0.02**3 * WEIGHT, rel=1e-3)
     radius = 0.02 * (3 / (4 * math.pi)) ** (1 / 3)
     hertz = [4 / 3 * 1e9 / (2 * (1 - 0.3**2)) * math.sqrt(r) for r in [radius] + 4 * [radius / 2]]
@@ -79,7 +80,7 @@ def test_a_tetrahedron_rests_on_its_face(last_row, model):
     points = [[0.1 / math.sqrt(3) * f(i * math.tau / 3) for f in (math.cos, math.sin)] + [0] for i in range(3)]
     height = 0.1 * math.sqrt(2 / 3)
     hull = f'{{ type = "hull", points = {[*points, [0, 0, height], [0, 0, 0.01]]} }}'
-    row = last_row(model, 0.5, body("t", hull, (0, 0, 0)), base(), judged=False)
+    row = last_row(model, 0.5, body("t", hull, (0, 0, 0)), base())
     assert row["t.fz"] == pytest.approx(WEIGHT * 0.1**3 / (6 * math.sqrt(2)), rel=1e-3)
     assert row["t.z"] == pytest.approx(height / 4, abs=1e-6 if model == "hard" else 2e-5)
 

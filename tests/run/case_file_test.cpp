@@ -171,9 +171,9 @@ TEST(CaseFile, RefusesImpossibleScenes) {
 
 TEST(CaseFile, NamesWhatIsNotAvailable) {
   for (const char* setting :
-       {"contact.model=hard", "joint=[]", "dimension=2", "specimen.shape.type=clump", "specimen.void_ratio=0.6",
+       {"joint=[]", "dimension=2", "specimen.shape.type=clump", "specimen.void_ratio=0.6",
         "specimen.relative_density=0.5", "specimen.grading.file=a.csv", "apparatus.type=periodic",
-        "stage.triaxial.type=cyclic", "stage.triaxial.b=0.5", "run.integrator=rk4", "run.tolerance=1e-6",
+        "stage.triaxial.type=cyclic", "stage.triaxial.b=0.5", "run.integrator=rk4",
         R"(specimen.shape=[{ type = "sphere" }, { type = "irregular" }])", R"(body=[{ model = "bonded" }])"}) {
     EXPECT_THAT(refusal(lab_case, {setting}), HasSubstr("not available in this version")) << setting;
   }
@@ -230,10 +230,11 @@ TEST(CaseFile, ReadsOrDeclinesEveryReferenceCase) {
   };
   check("triaxial-scans", {});
   check("lid", {});
+  check("shear-beads", {});
+  check("shear-sand", {"specimen.state=dense"});
   check("true-triaxial", {"stage.triaxial.b=0"});
   check("true-triaxial-paper", {"stage.triaxial.b=0"});
-  for (const char* name :
-       {"cantilever", "periodic-triaxial", "rod-on-stop", "shear-beads", "shear-sand", "soft-balls", "true-triaxial"}) {
+  for (const char* name : {"cantilever", "periodic-triaxial", "rod-on-stop", "soft-balls", "true-triaxial"}) {
     EXPECT_THAT(input_error([&] { check(name, {}); }), HasSubstr("not available in this version")) << name;
   }
 }
