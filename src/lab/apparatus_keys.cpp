@@ -83,6 +83,9 @@ void check(const ShearBoxSpec& box, const Test& test) {
     table.fail(fmt::format("the box is {:.3g} m wide, and grains reach {:.3g} m. It must hold two side by side.",
                            narrowest, test.specimen.grading.sizes.back()));
   }
+  if (!test.specimen.packing && box.gap > test.specimen.grading.sizes.front()) {
+    table.at("gap").note("this is wider than the smallest grains, which may escape through it.");
+  }
   double travel = 0;
   for (std::size_t index = 0; index < test.stages.size(); ++index) {
     if (const auto* shear = std::get_if<ShearSpec>(&test.stages[index].kind)) travel += shear->displacement;

@@ -21,6 +21,7 @@ struct ShearBox::Gauges {
   Vec3 moved;  // the lower half along x, the upper along y and the plate along z
   double shear_stress = 0;
   double normal_stress = 0;
+  double plane_stress = 0;
   double spring_stress = 0;
   double void_ratio = 0;
   double tilt = 0;
@@ -52,6 +53,7 @@ Readout ShearBox::readout_of(const Gauges& gauges) const {
                      {"lateral_displacement", gauges.moved.y},
                      {"shear_stress", gauges.shear_stress},
                      {"normal_stress", gauges.normal_stress},
+                     {"plane_normal_stress", gauges.plane_stress},
                      {"stress_ratio", ratio},
                      {"friction_angle_deg", degrees(std::atan(ratio))},
                      {"void_ratio", gauges.void_ratio},
@@ -70,6 +72,7 @@ Readout ShearBox::read(const Laboratory& lab) const {
   Gauges gauges{.moved = {displacement(world), world.carriage(across_).travel - start_.y, rise(world)},
                 .shear_stress = shear_stress(world),
                 .normal_stress = normal_stress(world),
+                .plane_stress = normal_stress(world) + (split_ ? world.force_on_named(upper_).z / outline.area() : 0),
                 .spring_stress = spec_.spring.value_or(0) * world.carriage(along_).travel / outline.area(),
                 .void_ratio = volume(world) / lab.specimen.solid_volume - 1,
                 .tilt = world.carriage(tilts_[1]).travel};

@@ -18,6 +18,7 @@ class Shear final : public Stage {
         start_(lab.world.time()),
         last_time_(start_),
         trace_(lab.specimen.mean_diameter, displacement) {
+    box_.make_ready(lab);  // in case a bound cut the consolidation short
     box_.load(lab.world, lab.confining, 0, HUGE_VAL);
   }
 

@@ -77,6 +77,11 @@ def test_close_packed_layers_have_their_closed_form_strength(run_case, beads, mo
     assert sideways == pytest.approx(math.tan(math.pi / 6) if lateral == "free" else 0, abs=0.05)
 
 
+def test_the_halves_part_even_when_consolidation_is_cut_short(run_case, beads):
+    run = run_case(beads, 'stage.consolidate.until={ column = "normal_stress", above = "90 kPa" }', status="finished")
+    assert run.summary["results"]["peak_friction_angle_deg"] == pytest.approx(held_angle(), abs=1)
+
+
 def test_a_layer_rises_over_the_saddle_and_its_landing_is_no_peak(run_case, beads):
     settings = ["apparatus.lateral=free", f"stage.shear.displacement={0.6 * D}", "stage.shear.inertial_number=1e-3"]
     run = run_case(beads, *settings, "output.frames=2")
