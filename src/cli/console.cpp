@@ -23,7 +23,7 @@ std::size_t terminal_width() {
 std::string progress_line(const Progress& progress) {
   std::string line = fmt::format("{} {:.0f}%", progress.stage, 100 * std::clamp(progress.fraction, 0.0, 1.0));
   if (progress.strain) line += fmt::format("  strain {:.2f}%", 100 * *progress.strain);
-  if (progress.displacement) line += "  sheared " + with_prefix(*progress.displacement, "m");
+  if (progress.displacement > 0) line += "  sheared " + with_prefix(*progress.displacement, "m");
   if (progress.stress) line += "  " + with_prefix(*progress.stress, "Pa");
   if (!progress.stress) line += "  time " + with_prefix(progress.time, "s");
   line += "  " + with_prefix(progress.grain_steps_per_second, "") + " grain-steps/s";

@@ -8,8 +8,9 @@
 namespace riprap {
 namespace {
 
-constexpr int places_tried = 24;    // for each grain, of which the lowest is taken
-constexpr double clearance = 1.03;  // on a grain's bounding radius
+constexpr int places_tried = 24;           // for each grain, of which the lowest is taken
+constexpr double clearance = 1.03;         // on a grain's bounding radius
+constexpr double gathered_fraction = 0.4;  // of solid, well short of any packing
 
 // The bounding spheres stacked so far, by the column that their centre is in, from the lowest up.
 class Columns {
@@ -77,6 +78,20 @@ double mean_height(const World& world) {
   return moment / mass;
 }
 
+// Angular grains stack very openly, and a long fall onto a bed is dear. So a drag first draws the stack together
+// evenly, while few grains touch, with its top at this speed.
+void gather(World& world, Clock& clock, double height, double wanted, double speed, double drag,
+            const std::function<void(double)>& watch) {
+  const double shrinking = height - wanted;
+  for (double top = height; top > wanted;) {
+    const double step = clock.next_step(world);
+    world.set_drag({drag, drag, {0, 0, -speed / top}, {}});
+    world.step(step);
+    top -= speed * step;
+    watch(std::min((height - top) / shrinking, 1.0));
+  }
+}
+
 }  // namespace
 
 double stack(std::vector<BodyDefinition>& grains, const Outline& outline, Random& random) {
@@ -111,21 +126,27 @@ void pour(Laboratory& lab, const Preparation& plan, const Outline& outline, doub
   const double gravity = std::max(plan.stress / burden, plan.gravity);
   // A drag lets every grain land as if dropped from its own height, however tall the stack.
   const double speed = std::sqrt(2 * gravity * d);
+  const double stress = gravity * burden;
+  const double time_unit = specimen.inertial_time(stress);
+  Clock clock(lab.clock_for(stress, plan.closing_rate() / time_unit, {}));
+  const double solid = specimen.solid_volume / outline.area();
+  const double gathered = std::min(height, solid / gathered_fraction + d);
+  const double before_fall = gathered < height ? 0.3 : 0;  // of the work
+  gather(lab.world, clock, height, gathered, d / time_unit, 2 / time_unit,
+         [&](double fraction) { watch(before_fall * fraction); });
+
   lab.world.set_gravity({0, 0, -gravity});
   lab.world.set_drag({.rate = gravity / speed, .spin_rate = gravity / speed});
-
-  const double stress = gravity * burden;
-  Clock clock(lab.clock_for(stress, plan.closing_rate() / specimen.inertial_time(stress), {}));
-  const double bed = specimen.solid_volume / (plan.usual_solid_fraction() * outline.area());
-  const double expected = (std::max(height - bed, 0.0) + 8 * d) / speed;
+  const double start = lab.world.time();
+  const double expected = (std::max(gathered - solid / plan.usual_solid_fraction(), 0.0) + 8 * d) / speed;
   const double window = 2 * d / speed;
   double sunk = HUGE_VAL;
   // What the plate will do to the bed is far more than the last creeping.
-  while (sunk > 0.005 * d && lab.world.time() < 4 * expected) {
+  while (sunk > 0.02 * d && lab.world.time() < start + 4 * expected) {
     const double before = mean_height(lab.world);
     for (const double end = lab.world.time() + window; lab.world.time() < end;) {
       lab.world.step(clock.next_step(lab.world));
-      watch(std::min(lab.world.time() / expected, 1.0));
+      watch(std::lerp(before_fall, 1.0, std::min((lab.world.time() - start) / expected, 1.0)));
     }
     sunk = before - mean_height(lab.world);
   }
