@@ -34,7 +34,8 @@ double turning_step(const World& world) {
 }  // namespace
 
 double Clock::next_step(World& world) {
-  const bool apart = world.free_path() > 0;
+  // A test's hard steps are long already, and a cloud in flight would only shorten them.
+  const bool apart = world.free_path() > 0 && !(world.laws().hard() && settings_.working_overlap > 0);
   if (since_review_ >= review_every_ || (apart_ && !apart)) review(world);
   apart_ = apart;
   ++since_review_;
