@@ -128,7 +128,9 @@ void pour(Laboratory& lab, const Preparation& plan, const Outline& outline, doub
   const double speed = std::sqrt(2 * gravity * d);
   const double stress = gravity * burden;
   const double time_unit = specimen.inertial_time(stress);
-  Clock clock(lab.clock_for(stress, plan.closing_rate() / time_unit, {}));
+  // Nearly all the time goes to looking at shapes in fast motion, and the plate will rearrange them anyway.
+  const ClockSettings coarse{.refresh_tolerance = 4 * ContactSettings().refresh_tolerance};
+  Clock clock(lab.clock_for(stress, plan.closing_rate() / time_unit, coarse));
   const double solid = specimen.solid_volume / outline.area();
   const double gathered = std::min(height, solid / gathered_fraction + d);
   const double before_fall = gathered < height ? 0.3 : 0;  // of the work

@@ -16,7 +16,7 @@ constexpr Vec3 z_axis{0, 0, 1};
 // Rates are inertial numbers, and times are inertial times.
 constexpr double packing_drag = 1;
 constexpr double window = 2;  // over which the rate of straining is judged
-constexpr double still = 2e-4;
+constexpr double still = 5e-4;
 constexpr double patience = 400;
 
 // One layer of grains. A lighter wall would rattle on them, and a heavier one would not hold its load as they move.
