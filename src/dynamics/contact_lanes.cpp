@@ -1,7 +1,6 @@
 #include "dynamics/contact_lanes.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace riprap {
 namespace {
@@ -68,46 +67,21 @@ std::uint32_t ContactLanes::any_slot() {
   return slot;
 }
 
-// Colours the contacts as they come: each goes into a pack that has neither of these bodies yet.
-std::uint32_t ContactLanes::slot_apart_from(std::uint32_t first, std::uint32_t second) {
-  const auto is_free_of_both = [&](std::uint32_t number) {
-    const ContactPack& pack = contacts_[number];
-    unsigned clashes = 0;
-    for (int lane = 0; lane < pack_size; ++lane) {
-      const unsigned same =
-          static_cast<unsigned>(pack.first[lane] == first) | static_cast<unsigned>(pack.first[lane] == second) |
-          static_cast<unsigned>(pack.second[lane] == first) | static_cast<unsigned>(pack.second[lane] == second);
-      clashes |= same & static_cast<unsigned>(pack.stiffness[lane] > 0);
-    }
-    return clashes == 0;
-  };
-  // A body with thousands of contacts would be in every pack that was tried.
-  const auto tried = vacant_.begin() + std::min<std::ptrdiff_t>(std::ssize(vacant_), 64);
-  auto found = std::find_if(vacant_.begin(), tried, is_free_of_both);
-  if (found == tried) {
-    vacant_.push_back(static_cast<std::uint32_t>(contacts_.size()));
-    taken_.push_back(0);
-    add_pack();
-    found = vacant_.end() - 1;
-  }
-  const std::uint32_t pack = *found;
-  const auto lane = static_cast<std::uint32_t>(std::countr_one(taken_[pack]));
-  taken_[pack] |= 1U << lane;
-  if (std::popcount(taken_[pack]) == pack_size) {
-    *found = vacant_.back();
-    vacant_.pop_back();
-  }
-  count_ = std::max(count_, pack * pack_size + lane + 1);
-  return pack * pack_size + lane;
+std::uint32_t ContactLanes::coloured_slot(std::uint32_t first, std::uint32_t second) {
+  const std::uint32_t slot = colouring_.take(first, second);
+  while (contacts_.size() * pack_size <= slot) add_pack();
+  count_ = std::max(count_, slot + 1);
+  return slot;
 }
 
 std::uint32_t ContactLanes::acquire(const Surroundings& around, const Territory& territory, std::uint32_t first,
                                     std::uint32_t second) {
   const Bodies::Facts& a = around.bodies.facts(first);
   const Bodies::Facts& b = around.bodies.facts(second);
-  const std::uint32_t slot =
-      has_hard_ ? slot_apart_from(a.inverse_mass > 0 ? first : Bodies::none, b.inverse_mass > 0 ? second : Bodies::none)
-                : any_slot();
+  const auto number = [&](std::uint32_t body) {
+    return around.bodies.facts(body).inverse_mass > 0 ? territory.number_of(body) : Colouring::anybody;
+  };
+  const std::uint32_t slot = has_hard_ ? coloured_slot(number(first), number(second)) : any_slot();
   most_used_ = std::max(most_used_, ++used_);
   const PairLaw law = around.laws.law(a.material, b.material,
                                       effective_radius(around.bodies.marked(first), around.bodies.marked(second)),
@@ -135,13 +109,11 @@ std::uint32_t ContactLanes::acquire(const Surroundings& around, const Territory&
 void ContactLanes::release(std::uint32_t slot) {
   clear(slot);
   --used_;
-  if (!has_hard_) {
+  if (has_hard_) {
+    colouring_.give_back(slot);
+  } else {
     vacant_.push_back(slot);
-    return;
   }
-  std::uint16_t& taken = taken_[slot / pack_size];
-  if (std::popcount(taken) == pack_size) vacant_.push_back(slot / pack_size);
-  taken ^= 1U << slot % pack_size;
 }
 
 void ContactLanes::clear(std::uint32_t slot) {
@@ -227,6 +199,7 @@ ContactJob ContactLanes::job(ContactJob common) {
   common.points = points_.data();
   common.rolling = has_rolling_ ? rolling_.data() : nullptr;
   common.hard = hard_.data();
+  common.taken = colouring_.taken().data();
   common.count = count_;
   return common;
 }

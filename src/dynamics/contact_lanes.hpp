@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "dynamics/bodies.hpp"
+#include "dynamics/colouring.hpp"
 #include "dynamics/contact.hpp"
 
 namespace riprap {
@@ -22,6 +23,10 @@ struct Territory {
 
   [[nodiscard]] bool owns(std::uint32_t body) const { return body >= begin && body < end; }
   [[nodiscard]] std::uint32_t row_of(std::uint32_t body) const;
+  // Counts the tile's own bodies, and then the outsiders.
+  [[nodiscard]] std::uint32_t number_of(std::uint32_t body) const {
+    return owns(body) ? body - begin : end - begin + row_of(body) - first_stand_in;
+  }
 };
 
 // What a tile's contacts need to know of the world.
@@ -87,15 +92,15 @@ class ContactLanes {
  private:
   void add_pack();
   [[nodiscard]] std::uint32_t any_slot();
-  [[nodiscard]] std::uint32_t slot_apart_from(std::uint32_t first, std::uint32_t second);
+  [[nodiscard]] std::uint32_t coloured_slot(std::uint32_t first, std::uint32_t second);
   void clear(std::uint32_t slot);
 
   std::vector<ContactPack> contacts_;
   std::vector<PointPack> points_;
   std::vector<RollingPack> rolling_;
   std::vector<HardPack> hard_;
-  std::vector<std::uint32_t> vacant_;  // slots; under hard contact, packs that have one
-  std::vector<std::uint16_t> taken_;   // under hard contact, a bit for each lane of a pack
+  std::vector<std::uint32_t> vacant_;
+  Colouring colouring_;  // in its place under hard contact
   std::uint32_t used_ = 0;
   std::uint32_t most_used_ = 0;
   std::uint32_t count_ = 0;

@@ -41,7 +41,8 @@ struct ContactJob {
   PointPack* points = nullptr;
   RollingPack* rolling = nullptr;
   HardPack* hard = nullptr;
-  std::size_t count = 0;  // of contacts
+  const std::uint64_t* taken = nullptr;  // under hard contact, a bit for each slot
+  std::size_t count = 0;                 // of contacts
   const Row* motions = nullptr;
   Row* loads = nullptr;
   float per_step = 0;  // scaled like the contacts' damping

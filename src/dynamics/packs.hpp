@@ -10,6 +10,8 @@ namespace riprap {
 
 // The same for every instruction set, so that the layout and the order of sums never depend on it.
 inline constexpr int pack_size = 16;
+// Under hard contact, no free body is twice in a group of this many slots.
+inline constexpr int colour_size = 64;
 
 template <class T>
 struct VectorPack {

@@ -4,7 +4,8 @@
 #include "dynamics/kernels.hpp"
 #include "dynamics/kernels/lanes.hpp"
 
-// No free body is in a pack twice, so a register of contacts relaxed at once is still Gauss and Seidel's method.
+// No free body is in a group twice, so relaxing its contacts at once is still Gauss and Seidel's method. It is done in
+// short passes, in which the processor overlaps one register of contacts with the next.
 
 namespace riprap::RIPRAP_TARGET {
 
@@ -34,7 +35,18 @@ class HardKernel {
     });
   }
 
-  [[gnu::flatten]] SweepTally sweep() const { return job_.judged ? sweep_all<true>() : sweep_all<false>(); }
+  [[gnu::flatten]] SweepTally sweep() const {
+    Tally tally;
+    Passing all[colour_size / float_width];
+    for (std::size_t group = 0; group * colour_size < job_.lanes.count; ++group) {
+      for_group(group, [&](const Lane& at) { measure(at, all[at.place]); });
+      for_group(group, [&](const Lane& at) { relax_force(at, all[at.place]); });
+      if constexpr (Rolling) for_group(group, [&](const Lane& at) { relax_torque(at, all[at.place]); });
+      if (job_.judged) for_group(group, [&](const Lane& at) { judge(at, all[at.place], tally); });
+      for_group(group, [&](const Lane& at) { pass_on(at, all[at.place]); });
+    }
+    return {total(tally.change2), total(tally.scale2)};
+  }
 
   [[gnu::flatten]] void load_bodies() const {
     for_lanes([&](const Lane& at) {
@@ -80,19 +92,42 @@ class HardKernel {
     HardPack& hard;
     RollingPack* rolling;
     int lane;
+    int place;  // of the register in its group
 
     [[nodiscard]] RIPRAP_INLINE ContactFrame<Floats> frame() const {
       return {load(contacts.normal, lane), load(points.first_arm, lane), load(points.second_arm, lane)};
     }
   };
 
+  // What one pass of a sweep leaves for the next, in its first lanes.
+  struct alignas(64) Passing {
+    VectorPack<float> miss;
+    VectorPack<float> turn;
+    VectorPack<float> change;  // of the force on the second body, times the push
+    VectorPack<float> couple;
+  };
+  struct Tally {
+    Floats change2{0.0};
+    Floats scale2{0.0};
+  };
+
+  // The registers of a group that have any contact.
+  template <class Body>
+  RIPRAP_INLINE void for_group(std::size_t group, const Body& body) const {
+    constexpr std::uint64_t register_bits = (std::uint64_t{1} << static_cast<unsigned>(float_width)) - 1;
+    std::uint64_t left = job_.lanes.taken[group];
+    for (int place = 0; left != 0; ++place, left >>= static_cast<unsigned>(float_width)) {
+      if ((left & register_bits) == 0) continue;
+      const std::size_t slot = group * colour_size + static_cast<std::size_t>(place) * float_width;
+      const std::size_t pack = slot / pack_size;
+      body(Lane{job_.lanes.contacts[pack], job_.lanes.points[pack], job_.lanes.hard[pack],
+                Rolling ? job_.lanes.rolling + pack : nullptr, static_cast<int>(slot % pack_size), place});
+    }
+  }
+
   template <class Body>
   RIPRAP_INLINE void for_lanes(const Body& body) const {
-    for (std::size_t i = 0; i < job_.lanes.count; i += float_width) {
-      const std::size_t pack = i / pack_size;
-      body(Lane{job_.lanes.contacts[pack], job_.lanes.points[pack], job_.lanes.hard[pack],
-                Rolling ? job_.lanes.rolling + pack : nullptr, static_cast<int>(i % pack_size)});
-    }
+    for (std::size_t group = 0; group * colour_size < job_.lanes.count; ++group) for_group(group, body);
   }
 
   RIPRAP_INLINE Twist<Floats> motion_of(const std::uint32_t* rows) const {
@@ -127,55 +162,71 @@ class HardKernel {
     store(aim_of(frame.normal, gap, before, rebound, -gap - sag, stir), at.hard.aim, at.lane);
   }
 
-  template <bool Judged>
-  RIPRAP_INLINE SweepTally sweep_all() const {
-    const Floats push(job_.push);
-    const Floats per_push(1 / job_.push);
-    Floats change2(0.0);
-    Floats scale2(0.0);
-    for_lanes([&](const Lane& at) {
-      const int lane = at.lane;
-      const Twist<Floats> a = motion_of(at.contacts.first + lane);
-      const Twist<Floats> b = motion_of(at.hard.second_source + lane);
-      const ContactFrame<Floats> frame = at.frame();
-      const ContactMass<Floats> mass{load(at.hard.normal_mass + lane), load(at.hard.shear_mass + lane),
-                                     load(at.hard.rolling_mass + lane), load(at.hard.coupling, lane)};
-      Floats pressing = load(at.hard.pressing + lane);
-      Vector shear = load(at.contacts.spring, lane);
-      const Vector change = push * relax(frame.normal, mass, load(at.contacts.friction + lane), per_push,
-                                         frame.relative(a, b) - load(at.hard.aim, lane), pressing, shear);
-      store(pressing, at.hard.pressing + lane);
-      store(shear, at.contacts.spring, lane);
+  RIPRAP_INLINE void measure(const Lane& at, Passing& passing) const {
+    const Twist<Floats> a = motion_of(at.contacts.first + at.lane);
+    const Twist<Floats> b = motion_of(at.hard.second_source + at.lane);
+    store(at.frame().relative(a, b) - load(at.hard.aim, at.lane), passing.miss, 0);
+    if constexpr (Rolling) store(b.angular - a.angular, passing.turn, 0);
+  }
 
-      const Mobility<Floats> first = load_mobility(at.hard.first, lane);
-      const Mobility<Floats> second = load_mobility(at.hard.second, lane);
-      Twist<Floats> to_a = first.under(-change, frame.first_arm);
-      Twist<Floats> to_b = second.under(change, frame.second_arm);
-      if constexpr (Rolling) {
-        const Floats limit = load(at.rolling->friction + lane) * load(at.rolling->radius + lane) * pressing;
-        const Vector turn = b.angular + load(at.hard.second_moves + lane) * to_b.angular - a.angular - to_a.angular;
-        Vector torque = load(at.rolling->spring, lane);
-        const Vector couple = push * relax_rolling(frame.normal, mass.rolling, limit, per_push, turn, torque);
-        store(torque, at.rolling->spring, lane);
-        to_a.angular -= first.turn(couple);
-        to_b.angular += second.turn(couple);
-        if constexpr (Judged) change2 = change2 + norm2(couple) / greater(mass.rolling, Floats(1e-20));
-      }
-      add_rows(to_a.linear, to_a.angular, [&](int i) { return job_.motions + at.contacts.first[lane + i]; });
-      add_rows(to_b.linear, to_b.angular, [&](int i) { return job_.motions + at.contacts.second_row[lane + i]; });
-      if constexpr (Judged) {
-        // Round-off goes with the bodies' speed, so that is part of the scale.
-        const Floats per_mass = if_positive(mass.normal, Floats(1.0) / greater(mass.normal, Floats(1e-20)));
-        const Floats speed2 = norm2(a.linear) + norm2(b.linear) + norm2(a.angular) * norm2(frame.first_arm);
-        change2 = change2 + per_mass * norm2(change);
-        scale2 =
-            scale2 + per_mass * (push * pressing) * (push * pressing) + if_positive(pressing, mass.normal * speed2);
-      }
-    });
-    return {total(change2), total(scale2)};
+  RIPRAP_INLINE void relax_force(const Lane& at, Passing& passing) const {
+    const int lane = at.lane;
+    const ContactMass<Floats> mass{load(at.hard.normal_mass + lane), load(at.hard.shear_mass + lane), Floats(0.0),
+                                   load(at.hard.coupling, lane)};
+    Floats pressing = load(at.hard.pressing + lane);
+    Vector shear = load(at.contacts.spring, lane);
+    store(Floats(job_.push) * relax(load(at.contacts.normal, lane), mass, load(at.contacts.friction + lane),
+                                    Floats(per_push_), load(passing.miss, 0), pressing, shear),
+          passing.change, 0);
+    store(pressing, at.hard.pressing + lane);
+    store(shear, at.contacts.spring, lane);
+  }
+
+  RIPRAP_INLINE void relax_torque(const Lane& at, Passing& passing) const {
+    const int lane = at.lane;
+    const ContactFrame<Floats> frame = at.frame();
+    const Vector turn =
+        load(passing.turn, 0) +
+        load_mobility(at.hard.first, lane).under(load(passing.change, 0), frame.first_arm).angular +
+        load(at.hard.second_moves + lane) *
+            load_mobility(at.hard.second, lane).under(load(passing.change, 0), frame.second_arm).angular;
+    const Floats limit =
+        load(at.rolling->friction + lane) * load(at.rolling->radius + lane) * load(at.hard.pressing + lane);
+    Vector torque = load(at.rolling->spring, lane);
+    store(Floats(job_.push) *
+              relax_rolling(frame.normal, load(at.hard.rolling_mass + lane), limit, Floats(per_push_), turn, torque),
+          passing.couple, 0);
+    store(torque, at.rolling->spring, lane);
+  }
+
+  RIPRAP_INLINE void judge(const Lane& at, const Passing& passing, Tally& tally) const {
+    const auto inverse = [](Floats mass) { return if_positive(mass, Floats(1.0) / greater(mass, Floats(1e-20))); };
+    const Floats mass = load(at.hard.normal_mass + at.lane);
+    const Floats pushed = Floats(job_.push) * load(at.hard.pressing + at.lane);
+    tally.change2 = tally.change2 + inverse(mass) * norm2(load(passing.change, 0));
+    if constexpr (Rolling)
+      tally.change2 = tally.change2 + inverse(load(at.hard.rolling_mass + at.lane)) * norm2(load(passing.couple, 0));
+    // Round-off goes with the bodies' speed, so that is part of the scale.
+    const Twist<Floats> a = motion_of(at.contacts.first + at.lane);
+    const Floats speed2 = norm2(a.linear) + norm2(a.angular) * norm2(at.frame().first_arm) +
+                          norm2(motion_of(at.hard.second_source + at.lane).linear);
+    tally.scale2 = tally.scale2 + inverse(mass) * pushed * pushed + if_positive(pushed, mass * speed2);
+  }
+
+  RIPRAP_INLINE void pass_on(const Lane& at, const Passing& passing) const {
+    const auto give = [&](const MobilityPack& pack, const Vector& arm, Floats sign, const std::uint32_t* rows) {
+      const Mobility<Floats> mobility = load_mobility(pack, at.lane);
+      Vector torque = cross(arm, load(passing.change, 0));
+      if constexpr (Rolling) torque += load(passing.couple, 0);
+      add_rows((sign * mobility.linear) * load(passing.change, 0), sign * mobility.turn(torque),
+               [&](int i) { return job_.motions + rows[at.lane + i]; });
+    };
+    give(at.hard.first, at.frame().first_arm, Floats(-1.0), at.contacts.first);
+    give(at.hard.second, at.frame().second_arm, Floats(1.0), at.contacts.second_row);
   }
 
   const HardJob job_;
+  const float per_push_ = 1 / job_.push;
 };
 
 template <class Use>
