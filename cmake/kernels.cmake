@@ -9,8 +9,6 @@ function(riprap_compile_for target name width)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src ${Highway_INCLUDE_DIRS})
   target_compile_definitions(${target} PRIVATE RIPRAP_TARGET=${name} RIPRAP_TARGET_NAME="${name}" RIPRAP_WIDTH=${width})
   target_compile_options(${target} PRIVATE -ffp-contract=fast -fno-strict-aliasing ${ARGN})
-  # Without this GCC copies a struct of registers through the stack in halves, and stalls on reading it back.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=2048>)
 endfunction()
 
 function(riprap_kernels name)

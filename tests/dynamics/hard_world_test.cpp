@@ -66,6 +66,25 @@ TEST(HardWorld, KeepsMomentaAndMakesNoEnergyWhenSweepsStopShort) {
   EXPECT_LT(norm(momenta().second - before.second), 1e-6 * scale * 0.1);
 }
 
+TEST(HardWorld, ATetrahedronStandsOnThreeEqualForces) {
+  const TriangleMesh mesh{{{2, 0, 0}, {-1, std::sqrt(3.0), 0}, {-1, -std::sqrt(3.0), 0}, {0, 0, std::sqrt(8.0)}},
+                          {{0, 2, 1}, {0, 1, 3}, {1, 2, 3}, {2, 0, 3}}};
+  const SharedShape shape = Shape::solid(mesh, 0.01);
+  const Shape::Origin& origin = shape->origin();
+  BodyDefinition solid{.shape = shape, .size = origin.size, .position = origin.centre, .orientation = origin.axes};
+  World world = world_of(hard_laws(0), {solid.fill(1 / volume_of_size(solid.size)),
+                                        {.shape = Shape::plane(), .motion = Motion::fixed, .name = "floor"}});
+  world.set_gravity({0, 0, -9.81});
+  world.set_solver({2000, 1e-6});
+  advance(world, 100, 1e-3);
+  int feet = 0;
+  world.for_each_contact([&](const Contact& contact) {
+    EXPECT_NEAR(contact.normal_force(false), 3.27, 1e-3);
+    ++feet;
+  });
+  EXPECT_EQ(feet, 3);
+}
+
 // A plate on three balls, pushed off centre: statics gives each ball's force.
 TEST(Carriage, APlateThatMayTiltSharesItsLoadByTheLeverRule) {
   for (const LawTable& laws : {hard_laws(0), pile_laws(ContactModel::hertz)}) {
