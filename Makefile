@@ -38,7 +38,8 @@ validate: all
 # The comparisons with peers. `make bench ROWS="spheres memory"` runs only some.
 bench: all
 	@scripts/setup bench
-	cmake --build build --target bench_layouts
+	$(CONFIGURE) release
+	cmake --build build --target bench_programs
 	$(VENV)/python -m bench $(ROWS)
 
 lint: configure

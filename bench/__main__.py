@@ -1,4 +1,4 @@
-"""Times Riprap and LAMMPS on the same work. Only ratios taken in one run mean anything, so the two take turns."""
+"""Times Riprap and its peers on the same work. Only ratios taken in one run mean anything, so the two take turns."""
 
 import argparse
 import os
@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 
+from bench.hard_contact import compare_with_bullet
 from bench.lattice import write_lattice_case
 from bench.programs import ROOT, BenchError, LammpsRun, LidTest, RiprapRun, Timing, run_lammps, run_riprap
 
@@ -111,6 +112,7 @@ def layouts(_repeats: int) -> None:
 ROWS = {
     "spheres": ("Jammed spheres under a lid, one thread each", [LID], spheres, 5),
     "scans": ("The shear stage on scanned grains, one thread each", [LID, SCANS], scans, 3),
+    "bullet": ("Angular sand in direct shear under hard contact, one thread each", [], compare_with_bullet, 1),
     "threads": ("Two threads against one", [LID, SCANS], threads, 3),
     "memory": ("Resident memory at a million spheres", [], memory, 1),
     "layouts": ("The contact law under three layouts of memory", [], layouts, 1),

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,9 +49,9 @@ class LammpsRun(Timing):
     version: str
 
 
-def run_riprap(case: Path, threads: int = 1) -> RiprapRun:
+def run_riprap(case: Path, threads: int = 1, settings: Sequence[str] = (), keep_in: Path | None = None) -> RiprapRun:
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "results")
+        folder = keep_in or Path(scratch, "results")
         command = [
             str(PROGRAM),
             "run",
@@ -61,6 +62,7 @@ def run_riprap(case: Path, threads: int = 1) -> RiprapRun:
             str(threads),
             "--no-report",
             "--quiet",
+            *(f"--set={setting}" for setting in settings),
         ]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
             messages = process.stdout.read() if process.stdout else ""

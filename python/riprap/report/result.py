@@ -116,6 +116,8 @@ def read_run(folder: Path, label: str, status: str = "unfinished") -> Run:
 
 
 def as_text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.12g}"
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
