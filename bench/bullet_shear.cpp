@@ -41,7 +41,7 @@ class ShearBox {
     world_.setGravity({0, 0, -test.gravity});
     btContactSolverInfo& solver = world_.getSolverInfo();
     solver.m_numIterations = sweeps;
-    // This halves the penetration. A second friction direction is left off, since it makes it ten times deeper.
+    // This halves the penetration. A second friction direction would be truer, but is slower and deeper.
     solver.m_warmstartingFactor = 1;
 
     const btVector3 half = test.size / 2;

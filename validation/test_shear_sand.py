@@ -54,6 +54,8 @@ def test_half_the_step(sand, compare):
     # Half as far again as the peak is far enough, in whole millimetres.
     millimetres = min(12, np.ceil(1.5e3 * usual.results["peak_shear_displacement"]) + 1)
     run = sand("dense", 1, f"run.step={usual.step / 2}", f"stage.shear.displacement={millimetres} mm")
+    compare.source = "Control"
+    compare.equals("Half the step: verdict", run.status, "ok")
     compare.source = "Range over the seeds"
     compare.between(
         "Half the step: change of the dense peak", run.results[PEAK] - peaks[0], -np.ptp(peaks), np.ptp(peaks), "°"
