@@ -108,7 +108,7 @@ void ShapeContacts::refresh(const Surroundings& around, const Territory& territo
   const ShapePair shapes(a, b);
   const double bound = refresh_bound(around, pair);
   const double unseen = 2 * around.margins.allowance;
-  const double horizon = (shapes.can_follow() ? refreshes_between_searches : 2) * bound;
+  const double horizon = shapes.can_follow() ? refreshes_between_searches * bound : std::max(2 * bound, unseen / 2);
   // A gap need be no better than a frozen normal keeps it.
   Effort effort{(horizon + unseen) / a.size, std::max(0.2 * bound * bound / (a.size * a.size), 1e-8)};
 
@@ -128,7 +128,8 @@ void ShapeContacts::refresh(const Surroundings& around, const Territory& territo
   double slack = until_search;
   if (manifold.count > 0) {
     const double gap = manifold.points[manifold.deepest()].gap * a.size;
-    slack = std::min(slack, std::max(bound, gap - unseen));
+    // Points that are apart need be no better than their gap.
+    slack = std::min(slack, std::max({bound, gap / 2, gap - unseen}));
     findings.note_overlap(around.bodies, pair.first, pair.second, -gap / pair_size(a, b));
   }
   if (around.laws.hard()) {
@@ -162,8 +163,8 @@ ShapeContacts::Slots ShapeContacts::install(const Surroundings& around, const Te
   std::array<Vec3, most_points> normals;
   std::array<History<float>, most_points> histories;
   Manifold bearing = manifold;  // in which the other points are infinitely far
-  const double margin = lane_margin(around, pair) / a.size;
   const ContactPoint& deepest = manifold.points[manifold.deepest()];
+  const double margin = std::max(lane_margin(around, pair) / a.size, deepest.gap / 2 + 2 * around.margins.allowance / a.size);
   for (int i = 0; i < manifold.count; ++i) {
     normals[i] = axes * manifold.points[i].normal;
     if (!may_bear(manifold.points[i], deepest, margin)) bearing.points[i].gap = HUGE_VAL;
