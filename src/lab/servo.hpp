@@ -21,8 +21,8 @@ class Servo {
   }
 
  private:
-  static constexpr double proportional = 0.25;
-  static constexpr double integral = 0.01;
+  static constexpr double proportional = 0.8;
+  static constexpr double integral = 0.2;
 
   double pace_ = 0;
 };

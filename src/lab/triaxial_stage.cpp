@@ -7,14 +7,29 @@
 namespace riprap {
 namespace {
 
-std::optional<double> secant_modulus(std::span<const Readout> readouts, double strain) {
-  const auto after = std::ranges::lower_bound(readouts, strain * (1 - 1e-6), {}, &Readout::strain);
-  if (after == readouts.end() || after == readouts.begin()) return std::nullopt;
-  const auto deviator = [](const Readout& one) { return one["stress_zz"] - (one["stress_xx"] + one["stress_yy"]) / 2; };
-  const Readout& before = *(after - 1);
-  const double part = (strain - before.strain) / (after->strain - before.strain);
-  return (std::lerp(deviator(before), deviator(*after), part) - deviator(readouts.front())) / strain;
-}
+// The line through the origin that best fits the deviator's rise. Every step counts, because the specimen still rings
+// from the start, and single samples would catch that.
+class SmallStrainFit {
+ public:
+  void add(double strain, const Vec3& stress) {
+    if (strain > range) return;
+    const double deviator = stress.z - (stress.x + stress.y) / 2;
+    if (strain == 0) first_deviator_ = deviator;
+    moment_ += (deviator - first_deviator_) * strain * (strain - reached_);
+    weight_ += strain * strain * (strain - reached_);
+    reached_ = strain;
+  }
+  [[nodiscard]] bool complete() const { return reached_ > range / 4; }
+  [[nodiscard]] double modulus() const { return moment_ / weight_; }
+
+ private:
+  static constexpr double range = 2e-3;
+
+  double first_deviator_ = 0;
+  double moment_ = 0;
+  double weight_ = 0;
+  double reached_ = 0;
+};
 
 StageResults triaxial_results(std::span<const Readout> readouts) {
   std::vector<double> strains;
@@ -40,7 +55,6 @@ StageResults triaxial_results(std::span<const Readout> readouts) {
                        {fmt::format("peak friction angle {:.1f}° at {:.1f}% strain, and {:.1f}° at the end", *peak,
                                     100 * peak_strain, angles.back()),
                         fmt::format("peak dilation angle {:.1f}°", dilation)}};
-  if (const auto modulus = secant_modulus(readouts, 1e-3)) results.figures["small_strain_modulus"] = *modulus;
   return results;
 }
 
@@ -74,9 +88,10 @@ class Triaxial final : public Stage {
   }
 
   double steer(const StepLimits& limits, double step) override {
+    fit_.add(1 - height() / first_height_, box_.stress(lab_.world));
     const double rate = speed_ ? *speed_ / height() : rate_;
     // The side walls must be free to follow an avalanche, which is as fast however slow the platens are.
-    const AxisControl hold{lab_.confining, std::max(10 * rate, 0.01 / lab_.specimen.inertial_time(lab_.confining))};
+    const AxisControl hold{lab_.confining, std::max(10 * rate, 0.03 / lab_.specimen.inertial_time(lab_.confining))};
     box_.steer(lab_.world, {hold, hold, AxisControl{.rate = rate}}, limits, bed_, step);
     return std::min(step, (1 - (1 - strain_) * first_height_ / height()) / rate);
   }
@@ -84,7 +99,7 @@ class Triaxial final : public Stage {
   [[nodiscard]] StageResults results(std::span<const Readout> readouts) const override {
     StageResults all = triaxial_results(readouts);
     // Rigid grains have no stiffness to measure.
-    if (lab_.world.laws().hard()) all.figures.erase("small_strain_modulus");
+    if (fit_.complete() && !lab_.world.laws().hard()) all.figures["small_strain_modulus"] = fit_.modulus();
     return all;
   }
 
@@ -98,6 +113,7 @@ class Triaxial final : public Stage {
   std::optional<double> speed_;
   double rate_;
   Support bed_;
+  SmallStrainFit fit_;
 };
 
 }  // namespace

@@ -106,7 +106,10 @@ void Experiment::advance(Stage& stage, const std::optional<UntilSpec>& until, do
       if (over || step == 0 || recorder_.wants_row(world_.time(), step)) recorder_.write_row(sample, step);
       if (over) return;
     }
-    recorder_.offer_frame(world_, lab_, done_ + weight * progress, step);
+    // The first frame shows the specimen as its loading begins.
+    const bool loading_to_come = weight == 0 && done_ == 0 && std::ranges::any_of(spec_.stages, weight_of);
+    if (!loading_to_come || spec_.output.frame_rate)
+      recorder_.offer_frame(world_, lab_, done_ + weight * progress, step);
     pacer.tick(world_, lab_, progress);
 
     const double offered = clock.next_step(world_);

@@ -8,7 +8,9 @@ from tests.support.cases import G, floor, triaxial, write_packing
 HARD = "contact.model=hard"
 
 
-@pytest.mark.parametrize("shape", [{"type": "sphere"}, {"type": "irregular", "variants": 4}], ids=["spheres", "irregular"])
+@pytest.mark.parametrize(
+    "shape", [{"type": "sphere"}, {"type": "irregular", "variants": 4}], ids=["spheres", "irregular"]
+)
 def test_one_word_runs_the_same_specimen_under_hard_contact(run_case, shape):
     case = triaxial(100, 0.03, shape=shape)
     soft, hard = run_case(case, "material.solid.young_modulus=10 GPa"), run_case(case, HARD)
@@ -57,7 +59,11 @@ def test_a_step_ten_times_too_long_never_ends_ok(run_case):
 
 def test_a_heap_settles_with_its_weight_on_the_floor_and_never_gains_energy(run_case, tmp_path):
     walls = [
-        floor(name=f"wall{k}", shape={"type": "plane", "normal": list(sign * np.eye(3)[axis])}, position=list(at * np.eye(3)[axis]))
+        floor(
+            name=f"wall{k}",
+            shape={"type": "plane", "normal": list(sign * np.eye(3)[axis])},
+            position=list(at * np.eye(3)[axis]),
+        )
         for k, (axis, sign, at) in enumerate([(0, 1, 0), (0, -1, 0.0625), (1, 1, 0), (1, -1, 0.0625)])
     ]
     case = {
