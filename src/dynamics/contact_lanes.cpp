@@ -96,6 +96,7 @@ std::uint32_t ContactLanes::acquire(const Surroundings& around, const Territory&
   pack.shear[lane] = static_cast<float>(law.contact.shear);
   pack.friction[lane] = static_cast<float>(law.contact.friction);
   if (has_hard_) {
+    hard_[slot / pack_size].round[lane] = around.bodies.marked(second).shape->kind() == ShapeKind::sphere ? 1 : 0;
     hard_[slot / pack_size].restitution[lane] = static_cast<float>(law.restitution);
     hard_[slot / pack_size].tangential_restitution[lane] = static_cast<float>(law.tangential_restitution);
   }
@@ -123,6 +124,7 @@ void ContactLanes::clear(std::uint32_t slot) {
   pack.stiffness[lane] = 0;
   place(slot, {1, 0, 0}, 1);
   set_history(slot, {});
+  if (has_hard_) hard_[slot / pack_size].round[lane] = 0;
   if (has_points_) {
     set_arms(slot, {}, {});
     set_root_share(slot, 1);

@@ -39,8 +39,6 @@ ClockSettings Laboratory::clock_for(double stress, double strain_rate, ClockSett
   settings.working_overlap = specimen.working_overlap(world.laws(), stress);
   settings.inertial_time = specimen.inertial_time(stress);
   settings.working_size = specimen.mean_diameter;
-  // Hard contact refreshes finely, for the sake of forces that no one reads while a specimen is packed in haste.
-  if (world.laws().hard() && strain_rate * settings.inertial_time > 4 * quasi_static_limit) settings.refresh_tolerance *= 3;
   // Added mass counts in the inertial number, and must not be what takes it past its bound.
   const double room = std::pow(0.99 * quasi_static_limit / (strain_rate * specimen.inertial_time(stress)), 2);
   settings.mass_budget = room < 0.97 ? most_mass : std::clamp(room, 1.001, most_mass);

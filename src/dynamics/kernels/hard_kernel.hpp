@@ -75,9 +75,7 @@ class HardKernel {
       if constexpr (Rolling)
         losses.friction = losses.friction + dot(load(at.rolling->spring, at.lane), b.angular - a.angular);
       if (job_.rehearse) return;
-      store(load(at.contacts.gap + at.lane) + dot(relative, frame.normal), at.contacts.gap + at.lane);
-      frame.second_arm -= b.linear - a.linear;
-      store(frame.second_arm, at.points.second_arm, at.lane);
+      carry(at, frame, b.linear - a.linear, dot(relative, frame.normal));
       take_aim(at, frame, a, b);
     });
     return {total(losses.damping), total(losses.friction)};
@@ -145,6 +143,22 @@ class HardKernel {
   }
   static RIPRAP_INLINE Mobility<Floats> load_mobility(const MobilityPack& pack, int lane) {
     return {load(pack.linear + lane), load(pack.diagonal, lane), load(pack.across, lane)};
+  }
+
+  // Both arms still end at one point. Spheres spin without ever being refreshed for it, so their point must also stay on
+  // the line of their centres.
+  static RIPRAP_INLINE void carry(const Lane& at, ContactFrame<Floats>& frame, const Vector& shift, Floats opening) {
+    const Vector offset = frame.first_arm - frame.second_arm + shift;
+    const Vector along = offset / greater(norm(offset), Floats(1e-10));
+    const Vector tilt = load(at.hard.round + at.lane) * (along - frame.normal);
+    frame.first_arm += dot(frame.first_arm, frame.normal) * tilt;
+    frame.second_arm = frame.first_arm - offset;
+    frame.normal += tilt;
+    store(load(at.contacts.gap + at.lane) + opening + Floats(0.5) * dot(shift, tilt), at.contacts.gap + at.lane);
+    store(frame.normal, at.contacts.normal, at.lane);
+    store(frame.first_arm, at.points.first_arm, at.lane);
+    store(frame.second_arm, at.points.second_arm, at.lane);
+    store(frame.tangential(load(at.contacts.spring, at.lane)), at.contacts.spring, at.lane);
   }
 
   RIPRAP_INLINE void take_aim(const Lane& at, const ContactFrame<Floats>& frame, const Twist<Floats>& a,
