@@ -27,6 +27,7 @@ Manifold choose_among(const std::vector<ContactPoint>& candidates, double cleara
   Manifold result;
   result.clearance = std::max(clearance, effort.reach);
   if (candidates.empty()) return result;
+  const double least_lead = 20 * effort.precision;
   thread_local std::vector<double> leads;
   leads.assign(candidates.size(), HUGE_VAL);
   std::ptrdiff_t next = std::ranges::min_element(candidates, {}, &ContactPoint::gap) - candidates.begin();
@@ -34,7 +35,7 @@ Manifold choose_among(const std::vector<ContactPoint>& candidates, double cleara
        next = std::ranges::max_element(leads) - leads.begin()) {
     ContactPoint point = candidates[next];
     point.support = !is_minimum(static_cast<int>(next));
-    const bool wanted = !point.support || leads[next] > 5 * effort.precision;
+    const bool wanted = !point.support || leads[next] > least_lead;
     leads[next] = -HUGE_VAL;
     if (!wanted) continue;
     result.add(point);

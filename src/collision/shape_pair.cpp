@@ -77,6 +77,13 @@ Manifold ShapePair::follow(const Manifold& earlier, const Effort& effort) const 
   return smooth_ ? solid_pair(first_, second_, relative_).follow(earlier, effort) : search(earlier, effort);
 }
 
+void ShapePair::prefetch(const Manifold& earlier) const {
+  if (!can_follow()) return;
+  const SolidPair pair = solid_pair(first_, second_, relative_);
+  for (int i = 0; i < earlier.count; ++i)
+    pair.prefetch(cast<float>(earlier.points[i].position), earlier.points[i].support);
+}
+
 double ShapePair::ridge(const ContactPoint& one, const ContactPoint& other) const {
   if (convex_) return 0;
   if (!smooth_ && first_.polyhedron() != nullptr && on_one_flat(second_, relative_, one, other)) return 0;

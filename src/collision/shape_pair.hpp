@@ -34,6 +34,9 @@ class ShapePair {
   [[nodiscard]] Manifold search(const Manifold& earlier, const Effort& effort) const;
   [[nodiscard]] Manifold follow(const Manifold& earlier, const Effort& effort) const;
 
+  // Asks the cache for what `follow` will read.
+  void prefetch(const Manifold& earlier) const;
+
   // How far the gap rises between two points. Bumps well below the surface tolerance do not count.
   [[nodiscard]] double ridge(const ContactPoint& one, const ContactPoint& other) const;
 

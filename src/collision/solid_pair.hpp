@@ -20,9 +20,14 @@ class SolidPair {
         size_(static_cast<float>(relative.size)),
         per_size_(1 / size_) {}
 
+  // Asks the cache for what it will take to find a point again.
+  RIPRAP_INLINE void prefetch(const Vec3f& position, bool support) const {
+    if (!support) first_.prefetch(position);
+    second_.prefetch(into(position));
+  }
+
   // Finds the points of an earlier manifold again, after a small motion.
   [[nodiscard]] RIPRAP_PORTABLE Manifold follow(const Manifold& earlier, const Effort& effort) const {
-    prefetch(earlier);
     Manifold result;
     result.clearance = effort.reach;
     for (int i = 0; i < earlier.count; ++i) {
@@ -36,7 +41,6 @@ class SolidPair {
 
   // Finds all points, starting from the minima of an earlier manifold.
   [[nodiscard]] RIPRAP_PORTABLE Manifold search(const Manifold& earlier, const Effort& effort) const {
-    prefetch(earlier);
     Manifold result;
     const NearSamples near(samples_, second_solid_, relative_, static_cast<float>(effort.reach));
     result.clearance = greater(effort.reach, static_cast<double>(near.clearance()));
@@ -79,14 +83,6 @@ class SolidPair {
   };
 
   [[nodiscard]] RIPRAP_INLINE Vec3f into(const Vec3f& p) const { return per_size_ * (rotation_ * p) + shift_; }
-
-  RIPRAP_INLINE void prefetch(const Manifold& manifold) const {
-    for (int i = 0; i < manifold.count; ++i) {
-      const Vec3f p = cast<float>(manifold.points[i].position);
-      if (!manifold.points[i].support) first_.prefetch(p);
-      second_.prefetch(into(p));
-    }
-  }
 
   // Whether the sample is just the one next to a minimum that is known already.
   [[nodiscard]] RIPRAP_PORTABLE bool explained(const Manifold& manifold, const Sample& sample) const {

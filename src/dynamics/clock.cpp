@@ -61,8 +61,10 @@ void Clock::review(World& world) {
     return;
   }
   limits_ = step_limits(world, settings_.working_overlap / 2, settings_.mass_budget);
+  // In a slow test the fastest grain is a loose one, and strikes grains that are at rest.
+  const double closing = (scene ? 2 : 1) * world.fastest_speed();
   const Impact impact = shortest_impact(
-      world, std::max({limits_.typical_overlap, settings_.working_overlap / settings_.working_size, 1e-7}));
+      world, closing, std::max({limits_.typical_overlap, settings_.working_overlap / settings_.working_size, 1e-7}));
 
   // A frozen normal errs by the square of the bound, which must stay well below the overlap.
   const double overlap = std::isfinite(impact.duration) ? impact.overlap : limits_.typical_overlap;

@@ -44,6 +44,7 @@ HardPlan plan_hard_steps(const World& world, const ClockSettings& settings) {
     if (world.free_path() == 0) plan.longest_sound = 0.1 * world.smallest_size() / world.fastest_speed();
   }
   if (few || settings.tolerance) plan.solver = {most_sweeps, settings.tolerance.value_or(usual_tolerance)};
+  plan.solver.pushes_out = settings.preparing;
   return plan;
 }
 

@@ -253,6 +253,7 @@ HardJob HardSolver::job_for(const Parts& parts, Tile& tile) {
           .mobilities = mobilities_.data(),
           .push = static_cast<float>(push),
           .give = static_cast<float>(settings.tolerance > 0 ? 0 : sag_allowed * push / settings.sweeps),
+          .push_out = settings.pushes_out ? 0.02F : 0,
           .bounce = static_cast<float>(bounce_)};
 }
 

@@ -11,6 +11,7 @@ struct SolverSettings {
   int sweeps = 4;
   // Above zero, the sweeps go on until the residual is below it, and `sweeps` is the most that they may take.
   double tolerance = 0;
+  bool pushes_out = false;  // overlaps, even at rest. That makes energy, so it is only for preparing a specimen.
 };
 
 // Finds the forces of hard contact for one Moreau-Jean step, by projected Gauss-Seidel sweeps from the last step's.

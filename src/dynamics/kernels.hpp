@@ -54,9 +54,10 @@ struct HardJob {
   Row* motions = nullptr;
   const Row* mobilities = nullptr;  // the inverse inertia's diagonal, the inverse mass, and the rest of the former
   Row* loads = nullptr;
-  float push = 0;    // the motion that a unit of force gives a unit of mass in a step
-  float give = 0;    // the sag that is allowed for them
-  float bounce = 1;  // the part of the restitution that is given
+  float push = 0;      // the motion that a unit of force gives a unit of mass in a step
+  float give = 0;      // the sag that is allowed for them
+  float push_out = 0;  // the part of the overlap beyond that which is undone in a step, even at rest
+  float bounce = 1;    // the part of the restitution that is given
   bool judged = false;
   bool rehearse = false;
 };

@@ -95,7 +95,7 @@ struct alignas(64) HardPack {
   float second_moves[pack_size];  // one unless it is a wall
   float second_feels[pack_size];  // one for a wall on a carriage
   VectorPack<float> before;       // the relative motion in the last step
-  float round[pack_size];  // one between two spheres
+  float round[pack_size];         // one between two spheres
   float restitution[pack_size];
   float tangential_restitution[pack_size];
 };

@@ -1,6 +1,8 @@
 #include "dynamics/shape_contacts.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <tuple>
 
 #include "dynamics/inheritance.hpp"
 #include "dynamics/patch.hpp"
@@ -76,6 +78,13 @@ void ShapeContacts::carry_over(const Surroundings& around, const Territory& terr
 Findings ShapeContacts::inspect(const Surroundings& around, const Territory& territory) {
   const Bodies& bodies = around.bodies;
   Findings findings;
+  std::optional<std::tuple<std::size_t, double, double>> waiting;
+  const auto refresh_waiting = [&] {
+    if (!waiting) return;
+    const auto [index, moved, travelled] = *waiting;
+    refresh(around, territory, index, moved, findings);
+    watches_[index].due = static_cast<float>(travelled + memories_[index].slack);
+  };
   for (std::size_t index = 0; index < watches_.size(); ++index) {
     const auto [first, second] = watches_[index].pair;
     const double travelled = bodies.odometer(first) + bodies.odometer(second);
@@ -87,16 +96,30 @@ Findings ShapeContacts::inspect(const Surroundings& around, const Territory& ter
     const Placed& b = bodies.marked(second);
     const Vec3f offset = cast<float>(b.position - a.position);
     const double second_radius = std::min(bodies.turning_radius(second), norm(offset) + a.size);
-    double moved = norm(offset - memory.offset) +
-                   bodies.turning_radius(first) * small_angle(cast<float>(a.orientation), memory.first_orientation) +
-                   second_radius * small_angle(cast<float>(b.orientation), memory.second_orientation);
-    if (moved >= 0.9 * memory.slack) {
-      refresh(around, territory, index, moved, findings);
-      moved = 0;
+    const double moved =
+        norm(offset - memory.offset) +
+        bodies.turning_radius(first) * small_angle(cast<float>(a.orientation), memory.first_orientation) +
+        second_radius * small_angle(cast<float>(b.orientation), memory.second_orientation);
+    if (moved < 0.9 * memory.slack) {
+      watches_[index].due = static_cast<float>(travelled + memory.slack - moved);
+      continue;
     }
-    watches_[index].due = static_cast<float>(travelled + memory.slack - moved);
+    // Each pair waits for the next, so that its fields come from memory while the one before is worked on.
+    if (memory.points != none && a.shape->kind() == ShapeKind::solid && !around.laws.hard())
+      ShapePair(a, b).prefetch(manifold_of(memory));
+    refresh_waiting();
+    waiting = {index, moved, travelled};
   }
+  refresh_waiting();
   return findings;
+}
+
+Manifold ShapeContacts::manifold_of(const Memory& memory) const {
+  Manifold earlier{.features = memory.features};
+  for (std::uint32_t number = memory.points; number != none; number = points_[number].next) {
+    earlier.add({.position = cast<double>(points_[number].position), .support = points_[number].support});
+  }
+  return earlier;
 }
 
 void ShapeContacts::refresh(const Surroundings& around, const Territory& territory, std::size_t index, double moved,
@@ -112,10 +135,7 @@ void ShapeContacts::refresh(const Surroundings& around, const Territory& territo
   // A gap need be no better than a frozen normal keeps it.
   Effort effort{(horizon + unseen) / a.size, std::max(0.2 * bound * bound / (a.size * a.size), 1e-8)};
 
-  Manifold earlier{.features = memory.features};
-  for (std::uint32_t number = memory.points; number != none; number = points_[number].next) {
-    earlier.add({.position = cast<double>(points_[number].position), .support = points_[number].support});
-  }
+  const Manifold earlier = manifold_of(memory);
   double until_search = memory.until_search - moved;
   const bool search = !shapes.can_follow() || until_search < bound / 2;
   // The bound may have shrunk since the search, and a point that is dropped now stays unseen until the next one.
@@ -164,7 +184,8 @@ ShapeContacts::Slots ShapeContacts::install(const Surroundings& around, const Te
   std::array<History<float>, most_points> histories;
   Manifold bearing = manifold;  // in which the other points are infinitely far
   const ContactPoint& deepest = manifold.points[manifold.deepest()];
-  const double margin = std::max(lane_margin(around, pair) / a.size, deepest.gap / 2 + 2 * around.margins.allowance / a.size);
+  const double margin =
+      std::max(lane_margin(around, pair) / a.size, deepest.gap / 2 + 2 * around.margins.allowance / a.size);
   for (int i = 0; i < manifold.count; ++i) {
     normals[i] = axes * manifold.points[i].normal;
     if (!may_bear(manifold.points[i], deepest, margin)) bearing.points[i].gap = HUGE_VAL;

@@ -63,6 +63,7 @@ class ShapeContacts {
   void carry_over(const Surroundings& around, const Territory& territory, std::size_t index, const Earlier& earlier);
   void refresh(const Surroundings& around, const Territory& territory, std::size_t index, double moved,
                Findings& findings);
+  [[nodiscard]] Manifold manifold_of(const Memory& memory) const;
   using Slots = std::array<std::uint32_t, most_points>;
   Slots install(const Surroundings& around, const Territory& territory, std::size_t index, const Manifold& manifold);
   void link(const Surroundings& around, std::size_t index, const ShapePair& shapes, const Manifold& manifold,

@@ -113,7 +113,7 @@ StepLimits step_limits(const World& world, double expected_overlap, double mass_
   return limits;
 }
 
-Impact shortest_impact(const World& world, double least_overlap) {
+Impact shortest_impact(const World& world, double speed, double least_overlap) {
   const Bodies& bodies = world.bodies();
   const LawTable& laws = world.laws();
   // The lightest free body of each material has the shortest impacts.
@@ -134,7 +134,7 @@ Impact shortest_impact(const World& world, double least_overlap) {
     for (int other = 0; other < laws.materials(); ++other) {
       if (!present[other]) continue;
       const PairLaw law = laws.law(bodies.facts(body).material, other, size / 4, mass);
-      const double overlap = std::max(least_overlap * size, laws.overlap_after(2 * world.fastest_speed(), mass, law));
+      const double overlap = std::max(least_overlap * size, laws.overlap_after(speed, mass, law));
       const double duration = laws.impact_time(overlap, mass, law);
       if (duration < shortest.duration) shortest = {duration, overlap / size};
     }

@@ -28,11 +28,11 @@ struct StepLimits {
 // grains that vibrate fastest may be made heavier, until all together have `mass_budget` times their own mass.
 StepLimits step_limits(const World& world, double expected_overlap, double mass_budget = 1);
 
-// The shortest impact that the bodies can have, at their present speeds or at the given overlap over their size.
+// The shortest impact that the bodies can have, at the given speed or at the given overlap over their size.
 struct Impact {
   double duration = HUGE_VAL;
   double overlap = 0;  // over the size
 };
-Impact shortest_impact(const World& world, double least_overlap);
+Impact shortest_impact(const World& world, double speed, double least_overlap);
 
 }  // namespace riprap

@@ -35,7 +35,7 @@ Support Specimen::bed(const LawTable& laws, double stress) const {
 }
 
 ClockSettings Laboratory::clock_for(double stress, double strain_rate, ClockSettings settings) const {
-  constexpr double most_mass = 1.5;
+  constexpr double most_mass = 2;
   settings.working_overlap = specimen.working_overlap(world.laws(), stress);
   settings.inertial_time = specimen.inertial_time(stress);
   settings.working_size = specimen.mean_diameter;

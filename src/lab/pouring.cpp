@@ -129,7 +129,7 @@ void pour(Laboratory& lab, const Preparation& plan, const Outline& outline, doub
   const double stress = gravity * burden;
   const double time_unit = specimen.inertial_time(stress);
   // Nearly all the time goes to looking at shapes in fast motion, and the plate will rearrange them anyway.
-  const ClockSettings coarse{.refresh_tolerance = 4 * ContactSettings().refresh_tolerance};
+  const ClockSettings coarse{.refresh_tolerance = 4 * ContactSettings().refresh_tolerance, .preparing = true};
   Clock clock(lab.clock_for(stress, plan.closing_rate() / time_unit, coarse));
   const double solid = specimen.solid_volume / outline.area();
   const double gathered = std::min(height, solid / gathered_fraction + d);

@@ -123,7 +123,7 @@ void ShearBox::pack(Laboratory& lab, std::vector<BodyDefinition> grains, const P
   const double closing =
       10 * time_unit +
       std::max(0.0, std::log(volume(world) * plan.usual_solid_fraction() / lab.specimen.solid_volume) / rate);
-  Clock clock(lab.clock_for(plan.stress, rate, {}));
+  Clock clock(lab.clock_for(plan.stress, rate, {.preparing = true}));
   for (double strained = HUGE_VAL; strained > still * window && world.time() < start + patience * time_unit;) {
     const double before = height(world);
     for (const double end = world.time() + window * time_unit; world.time() < end;) {

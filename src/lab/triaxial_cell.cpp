@@ -102,7 +102,7 @@ void TriaxialCell::squeeze(Laboratory& lab, const Preparation& plan, bool evenly
   const Support bed = lab.specimen.bed(lab.world.laws(), plan.stress);
   const AxisControl hold{plan.stress, rate};
   // The specimen is the same whatever step and refresh bound its test is given.
-  Clock clock(lab.clock_for(plan.stress, rate, {}));
+  Clock clock(lab.clock_for(plan.stress, rate, {.preparing = true}));
   const double give_up = lab.world.time() + patience * time_unit;
   for (double strained = HUGE_VAL; strained > enough * window && lab.world.time() < give_up;) {
     const double before = volume(lab.world);

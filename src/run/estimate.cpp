@@ -90,11 +90,11 @@ void estimate_test(const Case& spec, const Setup& setup, Estimate& result) {
   result.step = HUGE_VAL;
   for (const StageSpec& stage : spec.stages) {
     if (const auto* consolidate = std::get_if<ConsolidateSpec>(&stage.kind)) stress = consolidate->stress;
-    // A packed grain vibrates about as fast as a ninth of an impact at the working overlap resolves.
+    // A packed grain vibrates about as fast as an eighth of an impact at the working overlap resolves.
     const double impact =
         setup.laws.impact_time(specimen.working_overlap(setup.laws, stress),
                                specimen.density * volume_of_size(smallest) / 2, specimen.typical_law(setup.laws));
-    const double own_step = setup.laws.hard() ? 0.007 * specimen.inertial_time(stress) : impact / 9;
+    const double own_step = setup.laws.hard() ? 0.007 * specimen.inertial_time(stress) : impact / 8;
     const double step = spec.run.step.value_or(own_step);
     result.steps += duration_of(stage, specimen, stress, height) / step;
     if (setup.preparation && &stage == &spec.stages.front())

@@ -12,9 +12,9 @@ HARD = "contact.model=hard"
     "shape", [{"type": "sphere"}, {"type": "irregular", "variants": 4}], ids=["spheres", "irregular"]
 )
 def test_one_word_runs_the_same_specimen_under_hard_contact(run_case, shape):
-    case = triaxial(100, 0.03, shape=shape)
+    case = triaxial(400 if shape["type"] == "sphere" else 100, 0.03, shape=shape)
     soft, hard = run_case(case, "material.solid.young_modulus=10 GPa"), run_case(case, HARD)
-    # So few grains scatter by about two degrees from one packing to the next.
+    # Each packs the grains in its own way, and so few scatter by about two degrees from one packing to the next.
     peaks = [run.summary["results"]["peak_friction_angle_deg"] for run in (soft, hard)]
     assert peaks[1] == pytest.approx(peaks[0], abs=4)
     assert hard.summary["quality"]["mean_overlap"] < 3e-4

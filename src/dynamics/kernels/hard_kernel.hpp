@@ -145,8 +145,8 @@ class HardKernel {
     return {load(pack.linear + lane), load(pack.diagonal, lane), load(pack.across, lane)};
   }
 
-  // Both arms still end at one point. Spheres spin without ever being refreshed for it, so their point must also stay on
-  // the line of their centres.
+  // Both arms still end at one point. Spheres spin without ever being refreshed for it, so their point must also stay
+  // on the line of their centres.
   static RIPRAP_INLINE void carry(const Lane& at, ContactFrame<Floats>& frame, const Vector& shift, Floats opening) {
     const Vector offset = frame.first_arm - frame.second_arm + shift;
     const Vector along = offset / greater(norm(offset), Floats(1e-10));
@@ -173,7 +173,9 @@ class HardKernel {
     const Rebound<Floats> rebound{bounce * load(at.hard.restitution + at.lane),
                                   bounce * load(at.hard.tangential_restitution + at.lane)};
     store(before, at.hard.before, at.lane);
-    store(aim_of(frame.normal, gap, before, rebound, -gap - sag, stir), at.hard.aim, at.lane);
+    store(aim_of(frame.normal, gap, before, rebound, -gap - sag,
+                 greater(stir, Floats(job_.push_out / climb_rate) * (-gap - sag))),
+          at.hard.aim, at.lane);
   }
 
   RIPRAP_INLINE void measure(const Lane& at, Passing& passing) const {
