@@ -80,13 +80,13 @@ void Box::steer(World& world, const std::array<AxisControl, 3>& controls, const 
   drive(world, rate);
 }
 
-void Box::steer_evenly(World& world, double target, double rate, const StepLimits& limits, const Support& bed,
+void Box::steer_evenly(World& world, double stress, double rate, const StepLimits& limits, const Support& bed,
                        double step) {
   if (world.laws().hard()) {
-    load_evenly(world, target, rate, bed);
+    load_evenly(world, stress, rate, bed);
     return;
   }
-  const Vec3 now = stress(world);
+  const Vec3 now = this->stress(world);
   const Vec3 half = 0.5 * size(world);
   // The mean stress answers to strain as a wall's stress does to its travel.
   Support under;
@@ -95,7 +95,7 @@ void Box::steer_evenly(World& world, double target, double rate, const StepLimit
     under.stiffness += one.stiffness * half[axis] / 3;
     under.viscosity += one.viscosity * half[axis] / 3;
   }
-  const double even = even_servo_.speed(target - (now.x + now.y + now.z) / 3, under, step, rate);
+  const double even = even_servo_.speed(stress - (now.x + now.y + now.z) / 3, under, step, rate);
   drive(world, {even, even, even});
 }
 

@@ -15,17 +15,18 @@ namespace riprap {
 namespace {
 
 // Measured, at the peak of a neighbour rebuild.
-constexpr double bytes_a_sphere = 900;
-constexpr double bytes_a_solid = 6000;
+constexpr double bytes_a_sphere = 930;
+// Rough: under hard contact a sphere costs as much.
+constexpr double bytes_a_solid = 9000;
 
 double bytes_for(const Setup& setup) {
   double bytes = 4e7;
-  bool solids = false;
+  bool solids = setup.laws.hard();
   for (const SharedShape& shape : setup.shapes) {
     solids = solids || shape->kind() == ShapeKind::solid;
     bytes += 250 * static_cast<double>(shape->mesh().triangles.size());
     if (shape->kind() == ShapeKind::solid && shape->polyhedron() == nullptr)
-      bytes += 0.5 / std::pow(shape->tolerance(), 3);
+      bytes += 1.4 / std::pow(shape->tolerance(), 3);
   }
   bytes += static_cast<double>(setup.grains()) * (solids ? bytes_a_solid : bytes_a_sphere);
   const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));

@@ -52,6 +52,7 @@ Gallery::Gallery(const std::vector<SharedShape>& shapes) {
 
 std::vector<TriangleMesh> Gallery::meshes() const {
   std::vector<TriangleMesh> result;
+  result.reserve(shapes_.size());
   for (const Shape* shape : shapes_)
     result.push_back(shape->kind() == ShapeKind::sphere ? icosphere(2) : shape->mesh());
   return result;

@@ -128,10 +128,10 @@ std::map<std::string, double> Quality::bounds() const {
 }
 
 std::string Quality::advice(const std::string& name) const {
-  const std::string stiffen = fmt::format("Raise the material's {}, or lower the {}.",
-                                          spec_.contact.model == ContactModel::hertz ? "young_modulus" : "stiffness",
-                                          spec_.stages.empty() ? "loads and speeds" : "stress");
-  const std::string shorten =
+  std::string stiffen = fmt::format("Raise the material's {}, or lower the {}.",
+                                    spec_.contact.model == ContactModel::hertz ? "young_modulus" : "stiffness",
+                                    spec_.stages.empty() ? "loads and speeds" : "stress");
+  std::string shorten =
       spec_.run.step ? "Lower run.step, or leave it out." : "Give a shorter run.step than the summary lists.";
   if (name == "step_ratio") return shorten;
   if (name == "escaped" && spec_.apparatus && std::holds_alternative<ShearBoxSpec>(spec_.apparatus->kind)) {
