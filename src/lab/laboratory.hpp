@@ -7,7 +7,7 @@
 
 namespace riprap {
 
-// The inertial number above which a test is no longer slow.
+// The largest inertial number at which a test is quasi-static.
 inline constexpr double quasi_static_limit = 2.5e-3;
 // The rate of the drag that hastens a consolidation, in units of the inertial time.
 inline constexpr double consolidation_drag = 2;
