@@ -10,7 +10,7 @@ CPP_FILES = $(shell find $(wildcard src include examples tests bench validation)
               -name '*.cpp' -o -name '*.hpp' -o -name '*.cu' -o -name '*.cuh')
 
 .NOTPARALLEL:
-.PHONY: all configure mpi python demo test wheel test-installation validate bench lint format sanitize
+.PHONY: all configure mpi cuda python demo test wheel test-installation validate bench lint format sanitize
 
 # The program, and beside it its companions.
 all: configure
@@ -35,6 +35,12 @@ mpi: all
 	@scripts/setup mpi
 	$(CONFIGURE) release -DRIPRAP_MPI=ON
 	cmake --build build --target riprap_mpi
+
+# Lets `build/riprap run --device cuda` use an NVIDIA GPU. It needs the CUDA toolkit, from version 12 on.
+cuda: all
+	@command -v nvcc >/dev/null || { echo "nvcc is not on the PATH. Install the CUDA toolkit, from version 12 on." >&2; exit 1; }
+	$(CONFIGURE) release $(if $(CUDA_ARCHITECTURES),-DRIPRAP_CUDA_ARCHITECTURES='$(CUDA_ARCHITECTURES)')
+	cmake --build build --target riprap_cuda --parallel $(JOBS)
 
 demo: all
 	build/riprap run examples/triaxial.toml -o results/triaxial --force
@@ -65,6 +71,7 @@ test-installation: all wheel
 # The long comparisons with papers and theory, which renew docs/validation.md. `ONLY=beads` runs only some.
 validate: mpi
 	@scripts/setup test
+	cmake --build build --target riprap_cuda_host --parallel $(JOBS)
 	$(if $(ONLY),,$(VENV)/pytest tests --numprocesses $(JOBS) -m long)
 	$(VENV)/pytest validation --verbose --threads $(JOBS) -k '$(ONLY)'
 

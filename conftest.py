@@ -11,6 +11,8 @@ from tests.support.runs import Run, case_text
 
 ROOT = Path(__file__).resolve().parent
 PROGRAM = Path(os.environ.get("RIPRAP_PROGRAM", ROOT / "build" / "riprap")).resolve()
+# `--device cuda` gets the host's stand-in, unless this names the GPU's module.
+os.environ.setdefault("RIPRAP_CUDA", str(PROGRAM.with_name("riprap-cuda-host.so")))
 
 
 @pytest.fixture(scope="session")
@@ -48,13 +50,13 @@ def run_case(riprap, tmp_path_factory):
     `status` is the summary's, or "finished" for any that exits with 0, or None to leave the check to the caller.
     """
 
-    def run(case, *settings, status="ok", threads=1, ranks=1):
+    def run(case, *settings, status="ok", threads=1, ranks=1, device="cpu"):
         folder = tmp_path_factory.mktemp("run")
         if isinstance(case, dict):
             (folder / "test.toml").write_text(case_text(case))
             case = folder / "test.toml"
         options = ["--threads", threads, "--quiet", "--no-report", *(f"--set={setting}" for setting in settings)]
-        done = riprap("run", case, "-o", folder / "result", *options, ranks=ranks)
+        done = riprap("run", case, "-o", folder / "result", "--device", device, *options, ranks=ranks)
         result = Run(folder / "result", done)
         if status == "finished":
             assert done.returncode == 0, done.stderr

@@ -10,6 +10,9 @@ endif()
 add_executable(bench_grids EXCLUDE_FROM_ALL grids.cpp)
 target_link_libraries(bench_grids PRIVATE riprap_eulerian)
 
+add_executable(bench_device EXCLUDE_FROM_ALL device.cpp)
+target_link_libraries(bench_device PRIVATE riprap_run)
+
 add_custom_target(bench_programs)
 add_dependencies(bench_programs bench_layouts bench_grids)
 

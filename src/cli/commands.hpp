@@ -15,6 +15,7 @@ inline constexpr int interrupted = 130;
 struct CaseOptions {
   std::string file;
   std::vector<std::string> settings;
+  std::string device = "cpu";
   bool json = false;  // for `check`
 };
 

@@ -41,6 +41,7 @@ Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) !=
 
 void Console::show(const Progress& progress) {
   using namespace std::chrono_literals;
+  const std::scoped_lock lock(mutex_);
   const auto now = std::chrono::steady_clock::now();
   if (quiet_ || (!terminal_ && now - last_shown_ < 3s)) return;
   last_shown_ = now;
@@ -55,6 +56,7 @@ void Console::tell(std::string_view line) {
 }
 
 void Console::warn(std::string_view line) {
+  const std::scoped_lock lock(mutex_);
   put(fmt::format("{}{}\n", line_open_ ? "\r\033[K" : "", line));
   line_open_ = false;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -8,7 +9,7 @@
 
 namespace riprap {
 
-// Standard error, where messages must not run into the progress line.
+// Standard error, where messages must not run into the progress line. Any thread may write.
 class Console {
  public:
   explicit Console(bool quiet);
@@ -18,6 +19,7 @@ class Console {
   void warn(std::string_view line);  // always
 
  private:
+  std::mutex mutex_;
   bool quiet_;
   bool terminal_;
   bool line_open_ = false;

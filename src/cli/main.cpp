@@ -22,10 +22,6 @@ namespace {
 
 constexpr std::array companions = {"report", "render", "calibrate"};
 
-[[noreturn]] void refuse_unavailable(std::string_view what) {
-  throw InputError(fmt::format("{} is not available in this version ({}).", what, RIPRAP_VERSION));
-}
-
 // Any other command than the program's own is a companion's.
 void delegate_unless_own(const CLI::App& app, const std::vector<std::string>& arguments) {
   if (arguments.empty() || arguments.front().starts_with('-')) return;
@@ -50,6 +46,8 @@ void add_case_options(CLI::App& command, CaseOptions& input, int& threads) {
       ->allow_extra_args(false);
   command.add_option("--threads", threads, "All the cores by default; the result does not depend on it")
       ->check(CLI::Range(1, 1024));
+  command.add_option("--device", input.device, "Where the steps are taken: cpu by default, or cuda for an NVIDIA GPU")
+      ->check(CLI::IsMember({"cpu", "cuda"}));
 }
 
 void add_export_options(CLI::App& command, ExportSpec& spec, ExportWords& words) {
@@ -82,7 +80,6 @@ int dispatch(const std::vector<std::string>& arguments) {
   CaseOptions input;
   RunOptions options;
   int threads = thread_count();
-  std::string device = "cpu";
   CLI::App& run = *app.add_subcommand("run", "Run a case and write its results");
   add_case_options(run, input, threads);
   run.add_option("-o,--output", options.folder, "The folder for results; results/CASE by default")->type_name("DIR");
@@ -91,7 +88,6 @@ int dispatch(const std::vector<std::string>& arguments) {
   run.add_flag("--no-report", options.no_report, "Do not write report.html");
   run.add_flag("--resume", options.resume, "Go on from the checkpoint of an earlier run")->excludes("--force");
   run.add_option("--cluster", options.cluster, "Run on the Dask cluster whose scheduler is here")->type_name("ADDRESS");
-  run.add_option("--device", device)->check(CLI::IsMember({"cpu", "cuda"}))->group("");
 
   CLI::App& check = *app.add_subcommand("check", "Give a case's errors, or what it would take to run");
   add_case_options(check, input, threads);
@@ -122,7 +118,6 @@ int dispatch(const std::vector<std::string>& arguments) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? exit_status::finished : exit_status::bad_input;
   }
-  if (device != "cpu") refuse_unavailable("--device " + device);
 
   if (schema.parsed()) {
     fmt::print("{}", case_schema());

@@ -6,9 +6,11 @@
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
+#include <mutex>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
+#include <thread>
 
 #include "cli/cluster.hpp"
 #include "cli/commands.hpp"
@@ -17,6 +19,8 @@
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/ranks.hpp"
+#include "dynamics/device.hpp"
+#include "io/hdf5_file.hpp"
 #include "run/ensembles.hpp"
 #include "run/envelopes.hpp"
 #include "run/folder.hpp"
@@ -71,12 +75,17 @@ Shown show_notes(const Study& study, Console& console) {
   return shown;
 }
 
-Outcome run_one(Runner& runner, const Case& spec, const fs::path& folder, Console& console, Shown shown, bool resume) {
-  const auto show_once = [&](std::string_view label, const std::string& message) {
-    if (shown.insert(message).second) console.warn(std::string(label) + message);
+// Where runs go on side by side, each has a `label` for what it says.
+Outcome run_one(Runner& runner, const Case& spec, const fs::path& folder, Console& console, Shown shown, bool resume,
+                const std::string& label = "") {
+  const auto show_once = [&](std::string_view kind, const std::string& message) {
+    if (shown.insert(message).second) console.warn(fmt::format("{}{}{}", label, kind, message));
   };
-  const RunHooks hooks{[&](const Progress& progress) { console.show(progress); },
-                       [&](const std::string& message) { show_once("", message); }, &interrupt};
+  const auto show = [&](Progress progress) {
+    progress.stage.insert(0, label);
+    console.show(progress);
+  };
+  const RunHooks hooks{show, [&](const std::string& message) { show_once("", message); }, &interrupt};
   const auto start = std::chrono::steady_clock::now();
   Outcome outcome;
   try {
@@ -94,8 +103,10 @@ Outcome run_one(Runner& runner, const Case& spec, const fs::path& folder, Consol
   for (std::size_t i = 0; i < outcome.warnings.size(); ++i) {
     show_once(i == 0 && outcome.status == Status::failed ? "error: " : "warning: ", outcome.warnings[i]);
   }
-  console.tell(fmt::format("Status: {}, after {}", status_word(outcome.status), clock_text(taken.count())));
-  for (const std::string& line : outcome.headline) console.tell("  " + line);
+  std::string verdict =
+      fmt::format("{}Status: {}, after {}", label, status_word(outcome.status), clock_text(taken.count()));
+  for (const std::string& line : outcome.headline) verdict += "\n  " + line;
+  console.tell(verdict);
   return outcome;
 }
 
@@ -121,24 +132,60 @@ std::ptrdiff_t count_of(const std::vector<Outcome>& outcomes, Status status) {
   return std::ranges::count(outcomes, status, &Outcome::status);
 }
 
+const Device* device_of(const CaseOptions& input) { return input.device == "cuda" ? &open_gpu() : nullptr; }
+
+// Some ten thousand grains leave most of a GPU idle, so there runs go side by side, each with a thread of its own.
+int runs_at_once(const Device* device, const std::vector<Estimate>& estimates) {
+  constexpr double grains_that_fill_it = 2e6;
+  if (device == nullptr || !files_suit_threads()) return 1;
+  const auto grains = static_cast<double>(std::ranges::max(estimates, {}, &Estimate::grains).grains);
+  const double bytes = std::ranges::max(estimates, {}, &Estimate::device_bytes).device_bytes;
+  // Half the memory is for the specimens that later runs will want.
+  const double most = std::min(device->free_bytes() / (2 * bytes), grains_that_fill_it / grains);
+  return static_cast<int>(
+      std::clamp<double>(most, 1, std::min<double>(thread_count(), static_cast<double>(estimates.size()))));
+}
+
 std::vector<Outcome> run_here(Runner& runner, const Study& study, const fs::path& folder, Console& console,
-                              const Shown& shown, bool resume) {
+                              const Shown& shown, bool resume, int at_once) {
   if (!study.is_sweep()) return {run_one(runner, study.runs.front().spec, folder, console, shown, resume)};
   std::vector<Outcome> outcomes;
-  for (const StudyRun& run : study.runs) {
-    outcomes.push_back({Status::interrupted});  // which it stays if the process is killed
-    write_sweep_index(study, outcomes, folder);
-    console.tell(fmt::format("Run {} of {}: {}", outcomes.size(), study.runs.size(), to_text(run.swept)));
-    outcomes.back() = run_one(runner, run.spec, folder / run.folder, console, shown, resume);
-    write_sweep_index(study, outcomes, folder);
-    if (any_rank(interrupt)) break;
-  }
+  std::mutex mutex;
+  std::exception_ptr fault;
+  const auto take_runs = [&] {
+    try {
+      std::unique_lock lock(mutex);
+      while (outcomes.size() < study.runs.size() && !fault && (outcomes.empty() || !any_rank(interrupt))) {
+        const std::size_t place = outcomes.size();
+        const StudyRun& run = study.runs[place];
+        outcomes.push_back({Status::interrupted});  // which it stays if the process is killed
+        write_sweep_index(study, outcomes, folder);
+        console.tell(fmt::format("Run {} of {}: {}", place + 1, study.runs.size(), to_text(run.swept)));
+        lock.unlock();
+        Outcome outcome = run_one(runner, run.spec, folder / run.folder, console, shown, resume,
+                                  at_once > 1 ? fmt::format("[{}] ", place + 1) : "");
+        lock.lock();
+        outcomes[place] = std::move(outcome);
+        write_sweep_index(study, outcomes, folder);
+      }
+    } catch (...) {
+      const std::scoped_lock lock(mutex);
+      fault = std::current_exception();
+    }
+  };
+  if (at_once > 1) console.tell(fmt::format("{} runs at a time share the GPU.", at_once));
+  std::vector<std::jthread> others;
+  for (int thread = 1; thread < at_once; ++thread) others.emplace_back(take_runs);
+  take_runs();
+  others.clear();
+  if (fault) std::rethrow_exception(fault);
   return outcomes;
 }
 
 // A path that is set drops out of the sweep, so the case with all of a run's values set is that run.
 Job job_for(const StudyRun& run, const CaseOptions& input, const fs::path& folder, int threads) {
   Job job{folder / run.folder, {fmt::format("--threads={}", threads), "--resume", "--no-report"}};
+  if (input.device != "cpu") job.arguments.push_back("--device=" + input.device);
   for (const std::string& setting : input.settings) job.arguments.push_back("--set=" + setting);
   for (const Setting& swept : run.swept)
     job.arguments.push_back(fmt::format("--set={}={}", swept.path, to_text(swept.value)));
@@ -223,9 +270,12 @@ int run_command(const CaseOptions& input, const RunOptions& options) {
   if (divided() && !options.cluster.empty())
     throw InputError("--cluster cannot be shared among ranks. Leave out one of it and mpirun.");
   const Study study = read_study(input.file, input.settings);
-  Runner runner;
+  // A cluster's workers have the devices.
+  const Device* const device = options.cluster.empty() ? device_of(input) : nullptr;
+  Runner runner(device);
+  std::vector<Estimate> estimates;
   for (const StudyRun& run : study.runs) {
-    check_one(runner, run);
+    estimates.push_back(check_one(runner, run));
     if (any_rank(interrupt)) return exit_status::interrupted;
   }
   const fs::path folder = options.folder.empty() ? "results" / study.file.stem() : fs::path(options.folder);
@@ -237,9 +287,10 @@ int run_command(const CaseOptions& input, const RunOptions& options) {
 
   Console console(options.quiet);
   const Shown notes = show_notes(study, console);
+  if (device != nullptr) console.tell("Device: " + device->name());
   const std::vector<Outcome> outcomes =
       cluster ? run_on(*cluster, study, input, folder, options.threads_given ? thread_count() : 1, console)
-              : run_here(runner, study, folder, console, notes, options.resume);
+              : run_here(runner, study, folder, console, notes, options.resume, runs_at_once(device, estimates));
   if (study.is_sweep()) {
     console.tell(fmt::format("Sweep: {} ok, {} suspect and {} failed of {} runs", count_of(outcomes, Status::ok),
                              count_of(outcomes, Status::suspect), count_of(outcomes, Status::failed),
@@ -257,7 +308,7 @@ int run_command(const CaseOptions& input, const RunOptions& options) {
 
 int check_command(const CaseOptions& input) {
   const Study study = read_study(input.file, input.settings);
-  Runner runner;
+  Runner runner(device_of(input));
   std::string text;
   nlohmann::ordered_json list;
   for (const StudyRun& run : study.runs) {
@@ -268,6 +319,7 @@ int check_command(const CaseOptions& input) {
     if (estimate.cells > 0) text += fmt::format("  cells   {}\n", estimate.cells);
     text += fmt::format("  step    {:.3g} s\n  steps   about {}\n  memory  about {}\n", estimate.step,
                         with_prefix(estimate.steps, ""), with_prefix(estimate.bytes, "B"));
+    if (estimate.device_bytes > 0) text += fmt::format("  GPU     about {}\n", with_prefix(estimate.device_bytes, "B"));
     for (const std::string& warning : estimate.warnings) {
       if (std::ranges::count(run.spec.notes, warning) == 0) text += "  warning: " + warning + "\n";
     }

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "collision/convex_body.hpp"
+#include "collision/workspace.hpp"
 
 namespace riprap {
 
@@ -11,28 +9,33 @@ namespace riprap {
 // can be foreseen, so lists are written to always and grow by a count.
 class Cap {
  public:
+  RIPRAP_PORTABLE explicit Cap(Workspace::CapLists& lists)
+      : corners_(lists.corners), edges_(lists.edges), planes_(lists.planes) {}
+
   // `side` is 1 if the other body lies towards +z, and otherwise -1. It takes what lies beyond z = level.
-  void gather(const ConvexBody& body, const Mat3& axes, double side, double level, int top) {
-    const Polyhedron& hull = *body.hull;
-    make_room(hull.corners().size());
+  RIPRAP_PORTABLE void gather(const ConvexBody& body, const Mat3& axes, double side, double level, int top) {
+    const PolyhedronView& hull = *body.hull;
+    // By Euler's formula.
+    const auto most = static_cast<int>(hull.corners().size());
+    if (!corners_.resize(most) || !edges_.resize(3 * most) || !planes_.resize(2 * most)) return;
     const Mat3 turn{body.pose.rotation * axes.x, body.pose.rotation * axes.y, body.pose.rotation * axes.z};
     const Mat3 scaled{body.pose.size * turn.x, body.pose.size * turn.y, body.pose.size * turn.z};
     const Vec3 shift = axes * body.pose.centre;
     if (body.round != nullptr) top = hull.farthest(side * turn.z, 0);
-    bool taken[Polyhedron::most_faces];
-    std::fill_n(taken, hull.planes().size() + 1, false);
-    std::uint16_t faces[Polyhedron::most_faces];
-    std::size_t corners = 0;
-    std::size_t edges = 0;
-    std::size_t planes = 0;
+    bool taken[PolyhedronView::most_faces];
+    memset(taken, 0, hull.planes().size() + 1);
+    std::uint16_t faces[PolyhedronView::most_faces];
+    int corners = 0;
+    int edges = 0;
+    int planes = 0;
     body.for_corners_beyond(side * axes.z, side * level, top, [&](int index, const bool* done) {
       const Vec3& own = hull.corners()[index];
       const Vec3 corner = corners_[corners++] = scaled * own + shift;
-      for (const Polyhedron::Link& link : hull.links(index)) {
+      for (const PolyhedronView::Link& link : hull.links(index)) {
         edges_[edges] = {corner, scaled * (hull.corners()[link.to] - own)};
-        edges += static_cast<std::size_t>(!done[link.to]);
+        edges += static_cast<int>(!done[link.to]);
         faces[planes] = link.face;
-        planes += static_cast<std::size_t>(!taken[link.face]);
+        planes += static_cast<int>(!taken[link.face]);
         taken[link.face] = true;
       }
     });
@@ -41,19 +44,19 @@ class Cap {
     edge_count_ = edges;
     plane_count_ = hull.planes().empty() ? 0 : planes;
     for (std::size_t i = 0; i < plane_count_; ++i) {
-      const Polyhedron::Plane& own = hull.planes()[faces[i]];
+      const PolyhedronView::Plane& own = hull.planes()[faces[i]];
       const Vec3 normal = turn * own.normal;
       const double facing = side * normal.z;
-      planes_[i] = {normal, body.pose.size * own.offset + dot(normal, shift), facing > 1e-3 ? 1 / facing : 0,
-                    facing > 1e-3 ? 0 : -HUGE_VAL};
+      planes_[static_cast<int>(i)] = {normal, body.pose.size * own.offset + dot(normal, shift),
+                                      facing > 1e-3 ? 1 / facing : 0, facing > 1e-3 ? 0 : -HUGE_VAL};
     }
   }
 
-  [[nodiscard]] std::span<const Vec3> corners() const { return {corners_.data(), corner_count_}; }
+  [[nodiscard]] RIPRAP_PORTABLE Span<Vec3> corners() const { return {corners_.begin(), corner_count_}; }
 
   // From a point of the other body to this one, along z. Infinite if that line misses it.
-  [[nodiscard]] double gap_from(const Vec3& point) const {
-    const std::span planes(planes_.data(), plane_count_);
+  [[nodiscard]] RIPRAP_PORTABLE double gap_from(const Vec3& point) const {
+    const Span<Plane> planes(planes_.begin(), plane_count_);
     double gap = -HUGE_VAL;
     for (const Plane& plane : planes) {
       gap = greater(gap, (dot(plane.normal, point) - plane.offset) * plane.per_facing + plane.penalty);
@@ -67,9 +70,9 @@ class Cap {
 
   // Calls visit(point on this one, gap) wherever an edge of the cap above crosses one of its own.
   template <class Visit>
-  void for_crossings(const Cap& upper, const Visit& visit) const {
-    for (const Edge& a : std::span(edges_.data(), edge_count_)) {
-      for (const Edge& b : std::span(upper.edges_.data(), upper.edge_count_)) {
+  RIPRAP_PORTABLE void for_crossings(const Cap& upper, const Visit& visit) const {
+    for (const Edge& a : Span<Edge>(edges_.begin(), edge_count_)) {
+      for (const Edge& b : Span<Edge>(upper.edges_.begin(), upper.edge_count_)) {
         const double skew = a.along.x * b.along.y - a.along.y * b.along.x;
         const double x = b.from.x - a.from.x;
         const double y = b.from.y - a.from.y;
@@ -87,27 +90,12 @@ class Cap {
   // Corners and edges that line up exactly, as in a stack of boxes, must not fall between the cases.
   static constexpr double leeway = 1e-7;
 
-  struct Edge {
-    Vec3 from, along;
-  };
-  struct Plane {
-    Vec3 normal;
-    double offset;
-    double per_facing;
-    double penalty;  // rules out a face that does not look towards the other body
-  };
+  using Edge = Workspace::CapLists::Edge;
+  using Plane = Workspace::CapLists::Plane;
 
-  // By Euler's formula.
-  void make_room(std::size_t corners) {
-    if (corners <= corners_.size()) return;
-    corners_.resize(corners);
-    edges_.resize(3 * corners);
-    planes_.resize(2 * corners);
-  }
-
-  std::vector<Vec3> corners_;
-  std::vector<Edge> edges_;
-  std::vector<Plane> planes_;
+  List<Vec3>& corners_;
+  List<Edge>& edges_;
+  List<Plane>& planes_;
   std::size_t corner_count_ = 0;
   std::size_t edge_count_ = 0;
   std::size_t plane_count_ = 0;

@@ -24,7 +24,7 @@ void move(Feature& feature, const Stance& stance) {
 
 // Across each face, and on a small hull across each pair of edges.
 double least_width(const Polyhedron& hull) {
-  const std::vector<Vec3>& corners = hull.corners();
+  const Span<Vec3> corners = hull.corners();
   double least = HUGE_VAL;
   const auto measure = [&](const Vec3& across) {
     least = std::min(least, dot(across, corners[hull.farthest(across, 0)] - corners[hull.farthest(-across, 0)]));
@@ -122,7 +122,7 @@ void Contour::add_solid(const Shape& shape, Piece piece, Detection detection) {
   const Polyhedron* hull = shape.polyhedron();
   if (hull != nullptr) {
     // Faces that were merged in spite of a file's rounding are not flat enough here.
-    piece.hull = hull->warp() > exactly_flat ? Polyhedron(convex_hull(hull->corners(), exactly_flat)) : *hull;
+    piece.hull = hull->warp() > exactly_flat ? Polyhedron(convex_hull(hull->hull().corners, exactly_flat)) : *hull;
   } else {
     piece.form = Piece::Form::concave;
   }

@@ -7,12 +7,12 @@ namespace riprap {
 namespace {
 
 // From the origin to a cylinder or a cone, worked out in the half-plane through its axis.
-Separation separation_from(const Cylinder& round, const Relative& pose) {
+RIPRAP_PORTABLE Separation separation_from(const Cylinder& round, const Relative& pose) {
   const Vec3 p = pose.into({});
   const Vec3 flat{root(p.x * p.x + p.y * p.y), 0, p.z};
   const double top = round.middle + round.half_height;
-  const std::array outline{round.apex(), Vec3{round.radius, 0, round.middle - round.half_height},
-                           Vec3{round.radius, 0, top}, Vec3{0, 0, top}};
+  const Vec3 outline[]{round.apex(), Vec3{round.radius, 0, round.middle - round.half_height},
+                       Vec3{round.radius, 0, top}, Vec3{0, 0, top}};
   double gap = -HUGE_VAL;
   Vec3 out;
   Vec3 nearest{HUGE_VAL, 0, 0};  // from the outline
@@ -38,38 +38,39 @@ Separation separation_from(const Cylinder& round, const Relative& pose) {
 
 }  // namespace
 
-Manifold sphere_on_convex(const Shape& convex, const Relative& relative, std::uint64_t features, const Effort& effort) {
+RIPRAP_OUTLINE Manifold sphere_on_convex(const Shape& convex, const Relative& relative, std::uint64_t features,
+                                         const Effort& effort) {
   constexpr double radius = 0.5;
-  const Separation centre =
-      convex.round() != nullptr
-          ? separation_from(*convex.round(), relative)
-          : separation({&Polyhedron::point()}, convex_body(convex, relative), features, radius + effort.reach);
+  const PolyhedronView point = point_hull();
+  const Separation centre = convex.round() != nullptr
+                                ? separation_from(*convex.round(), relative)
+                                : separation({&point}, convex_body(convex, relative), features, radius + effort.reach);
   const double gap = centre.gap - radius;
   Manifold result{.clearance = greater(gap, effort.reach), .features = centre.features};
   if (gap < effort.reach) result.add({(radius + gap / 2) * centre.normal, centre.normal, gap});
   return result;
 }
 
-Manifold convex_on_convex(const Shape& first, const Shape& second, const Relative& relative, std::uint64_t features,
-                          const Effort& effort) {
+RIPRAP_OUTLINE Manifold convex_on_convex(const Shape& first, const Shape& second, const Relative& relative,
+                                         std::uint64_t features, const Effort& effort) {
   const ConvexBody a = convex_body(first);
   const ConvexBody b = convex_body(second, relative);
   const Separation parting = separation(a, b, features, effort.reach);
-  std::vector<ContactPoint>& found = cleared_candidates();
-  if (parting.gap < effort.reach) add_overlay(a, b, parting, effort.reach, found);
-  Manifold result = outline_of(found, effort.reach);
+  Points& found = cleared_candidates(effort);
+  if (parting.gap < effort.reach) add_overlay(a, b, parting, effort, found);
+  Manifold result = outline_of(found, effort);
   result.clearance = greater(parting.gap, effort.reach);
   result.features = parting.features;
   return result;
 }
 
-Manifold convex_on_plane(const Shape& convex, const Relative& plane, const Effort& effort) {
-  std::vector<ContactPoint>& found = cleared_candidates();
+RIPRAP_OUTLINE Manifold convex_on_plane(const Shape& convex, const Relative& plane, const Effort& effort) {
+  Points& found = cleared_candidates(effort);
   const Vec3& up = plane.rotation.z;
   const double least = convex_body(convex).for_corners_over(
       up, dot(up, plane.centre), effort.reach,
       [&](const Vec3& corner, double gap) { found.push_back({corner - (gap / 2) * up, -up, gap}); });
-  Manifold result = outline_of(found, effort.reach);
+  Manifold result = outline_of(found, effort);
   result.clearance = greater(least, effort.reach);
   return result;
 }

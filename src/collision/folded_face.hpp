@@ -1,9 +1,7 @@
 #pragma once
 
-#include <array>
-
 #include "collision/manifold.hpp"
-#include "geometry/triangle_tree.hpp"
+#include "geometry/triangle_view.hpp"
 
 namespace riprap {
 
@@ -12,13 +10,13 @@ enum class Fold : std::uint8_t { flat, crease, ridge, hidden };
 
 // A face of the mesh in the body's frame.
 struct FoldedFace {
-  std::array<Vec3, 3> corners;
-  Vec3 up;                     // towards the body's centre
-  std::array<Vec3, 3> inward;  // from each edge into this face
-  std::array<Vec3, 3> onward;  // and into its neighbour; on a rim, the same
-  std::array<Fold, 3> folds{};
+  Vec3 corners[3];
+  Vec3 up;         // towards the body's centre
+  Vec3 inward[3];  // from each edge into this face
+  Vec3 onward[3];  // and into its neighbour; on a rim, the same
+  Fold folds[3]{};
 
-  void find_folds(const TriangleTree::Face& face, const Relative& relative) {
+  RIPRAP_PORTABLE void find_folds(const TriangleView::Face& face, const Relative& relative) {
     for (int side = 0; side < 3; ++side) {
       const Vec3 edge = normalized(corners[(side + 1) % 3] - corners[side]);
       const auto away = [&](const Vec3& p) { return normalized(cross(cross(edge, p - corners[side]), edge)); };

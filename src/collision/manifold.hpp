@@ -70,10 +70,13 @@ struct Relative {
   [[nodiscard]] RIPRAP_INLINE Vec3 out_of(const Vec3& p) const { return centre + size * transposed_times(rotation, p); }
 };
 
+struct Workspace;
+
 // How hard to look, in the first shape's unit size.
 struct Effort {
-  double reach = 0;      // points with a wider gap are left out
-  double precision = 0;  // of a gap
+  double reach = 0;                // points with a wider gap are left out
+  double precision = 0;            // of a gap
+  Workspace* workspace = nullptr;  // on the CPU, the thread's own
 };
 
 // Whether no candidate within `radius`, and facing the same way, lies lower than the given one.

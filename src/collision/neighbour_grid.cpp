@@ -8,28 +8,6 @@
 #include <utility>
 
 namespace riprap {
-namespace {
-
-std::uint64_t cells_in(double length, double per_cell) {
-  return static_cast<std::uint64_t>(std::clamp(length * per_cell, 0.0, 0x1p62));
-}
-
-std::uint64_t spread_bits(std::uint64_t x) {
-  x &= 0x1fffffU;
-  x = (x | x << 32U) & 0x1f00000000ffffULL;
-  x = (x | x << 16U) & 0x1f0000ff0000ffULL;
-  x = (x | x << 8U) & 0x100f00f00f00f00fULL;
-  x = (x | x << 4U) & 0x10c30c30c30c30c3ULL;
-  return (x | x << 2U) & 0x1249249249249249ULL;
-}
-
-}  // namespace
-
-std::uint64_t morton_key(const Vec3& p, const Vec3& low, double cell) {
-  const Vec3 at = p - low;
-  return spread_bits(cells_in(at.x, 1 / cell)) | spread_bits(cells_in(at.y, 1 / cell)) << 1U |
-         spread_bits(cells_in(at.z, 1 / cell)) << 2U;
-}
 
 NeighbourGrid::NeighbourGrid(std::span<const Ball> balls, double smallest_radius) : smallest_radius_(smallest_radius) {
   if (balls.empty()) return;
@@ -56,12 +34,6 @@ NeighbourGrid::NeighbourGrid(std::span<const Ball> balls, double smallest_radius
     sort_into_cells(levels_[index], high - low_);
     invite_guests(index, high - low_);
   }
-}
-
-std::size_t NeighbourGrid::level_of(const Ball& ball) const {
-  // Classes double in size, with about the usual skin on.
-  const double padded = ball.bare_radius + smallest_radius_ / 4;
-  return padded < 2.5 * smallest_radius_ ? 0 : static_cast<std::size_t>(std::ilogb(padded / (1.25 * smallest_radius_)));
 }
 
 void NeighbourGrid::Cells::lay_out(double cell, const Vec3& extent, std::size_t entries) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/vector.hpp"
+#include "collision/cells.hpp"
 
 namespace riprap {
 
@@ -47,7 +47,7 @@ class NeighbourGrid {
     std::vector<std::size_t> searched;  // the larger levels that would fill too many cells for that
   };
 
-  [[nodiscard]] std::size_t level_of(const Ball& ball) const;
+  [[nodiscard]] std::size_t level_of(const Ball& ball) const { return size_class(ball.bare_radius, smallest_radius_); }
   void sort_into_cells(Level& level, const Vec3& extent) const;
   void invite_guests(std::size_t index, const Vec3& extent);
 
@@ -55,8 +55,5 @@ class NeighbourGrid {
   double smallest_radius_ = 0;
   std::vector<Level> levels_;
 };
-
-// The place of a point along a Z-order curve through cells of the given size, counted from `low`.
-std::uint64_t morton_key(const Vec3& p, const Vec3& low, double cell);
 
 }  // namespace riprap

@@ -1,31 +1,30 @@
 #include "collision/overlay.hpp"
 
-#include <algorithm>
-
+#include "collision/candidates.hpp"
 #include "collision/cap.hpp"
 
 namespace riprap {
 namespace {
 
 // Whether all edges fall away steeply from a corner, which is then the only point.
-bool is_pointed(const ConvexBody& body, const Vec3& direction, int corner, double tilt) {
+RIPRAP_PORTABLE bool is_pointed(const ConvexBody& body, const Vec3& direction, int corner, double tilt) {
   if (body.round != nullptr) return false;
   const Vec3 own = body.pose.rotation * direction;
-  const std::vector<Vec3>& corners = body.hull->corners();
-  return std::ranges::all_of(body.hull->links(corner), [&](const Polyhedron::Link& link) {
+  const Span<Vec3> corners = body.hull->corners();
+  return !any_of(body.hull->links(corner), [&](const PolyhedronView::Link& link) {
     const Vec3 edge = corners[link.to] - corners[corner];
-    return dot(own, edge) * dot(own, edge) > tilt * tilt * norm2(edge);
+    return dot(own, edge) * dot(own, edge) <= tilt * tilt * norm2(edge);
   });
 }
 
 // Whether the faces on both sides of an edge fall away steeply along the edge that crosses it.
-bool is_crossed_steeply(const ConvexBody& body, const std::array<int, 2>& edge, const Vec3& crossing,
-                        const Vec3& normal, double tilt) {
+RIPRAP_PORTABLE bool is_crossed_steeply(const ConvexBody& body, const EdgeEnds& edge, const Vec3& crossing,
+                                        const Vec3& normal, double tilt) {
   const Vec3 along = body.pose.rotation * crossing;
   const Vec3 up = body.pose.rotation * normal;
   int steep = 0;
   for (int end = 0; end < 2; ++end) {
-    for (const Polyhedron::Link& link : body.hull->links(edge[end])) {
+    for (const PolyhedronView::Link& link : body.hull->links(edge[end])) {
       if (link.to != edge[1 - end]) continue;
       const Vec3& face = body.hull->planes()[link.face].normal;
       steep += dot(face, along) * dot(face, along) > tilt * tilt * dot(face, up) * dot(face, up) * norm2(along) ? 1 : 0;
@@ -34,7 +33,8 @@ bool is_crossed_steeply(const ConvexBody& body, const std::array<int, 2>& edge, 
   return steep == 2;
 }
 
-bool is_one_point(const ConvexBody& first, const ConvexBody& second, const Separation& parting, double tilt) {
+RIPRAP_PORTABLE bool is_one_point(const ConvexBody& first, const ConvexBody& second, const Separation& parting,
+                                  double tilt) {
   const auto& a = parting.first_edge;
   const auto& b = parting.second_edge;
   if (a[0] < 0 || b[0] < 0) {
@@ -47,7 +47,7 @@ bool is_one_point(const ConvexBody& first, const ConvexBody& second, const Separ
 }
 
 // Whether a point lies on the line between two others, where it adds nothing and would shift the shares of the force.
-bool lies_between(const ContactPoint& point, const ContactPoint& one, const ContactPoint& other) {
+RIPRAP_PORTABLE bool lies_between(const ContactPoint& point, const ContactPoint& one, const ContactPoint& other) {
   const Vec3 along = other.position - one.position;
   const Vec3 offset = point.position - one.position;
   if (norm2(cross(offset, along)) >= 1e-6 * norm2(along) * norm2(along)) return false;
@@ -56,7 +56,7 @@ bool lies_between(const ContactPoint& point, const ContactPoint& one, const Cont
          dot(point.normal, one.normal) > 1 - 1e-6 && dot(point.normal, other.normal) > 1 - 1e-6;
 }
 
-void drop_points_between(Manifold& manifold) {
+RIPRAP_PORTABLE void drop_points_between(Manifold& manifold) {
   ContactPoint* points = manifold.points;
   for (int k = manifold.count - 1; k >= 0 && manifold.count > 2; --k) {
     bool spare = false;
@@ -69,9 +69,10 @@ void drop_points_between(Manifold& manifold) {
 
 }  // namespace
 
-void add_overlay(const ConvexBody& first, const ConvexBody& second, const Separation& parting, double reach,
-                 std::vector<ContactPoint>& found) {
+RIPRAP_OUTLINE void add_overlay(const ConvexBody& first, const ConvexBody& second, const Separation& parting,
+                                const Effort& effort, Points& found) {
   const Vec3& normal = parting.normal;
+  const double reach = effort.reach;
   if (is_one_point(first, second, parting, tilt_within(reach))) {
     found.push_back(parting.point());
     return;
@@ -81,8 +82,8 @@ void add_overlay(const ConvexBody& first, const ConvexBody& second, const Separa
   const ConvexBody a = first.facing(normal);
   const ConvexBody b = second.facing(-normal);
   const double top = dot(normal, parting.on_first);
-  thread_local Cap caps[2];
-  auto& [lower, upper] = caps;
+  Cap lower(workspace_of(effort).lower);
+  Cap upper(workspace_of(effort).upper);
   lower.gather(a, axes, 1, top + parting.gap - reach, parting.first_corner);
   upper.gather(b, axes, -1, top + reach, parting.second_corner);
 
@@ -105,22 +106,21 @@ void add_overlay(const ConvexBody& first, const ConvexBody& second, const Separa
   if (least > parting.gap + 2e-8 + warp) found.push_back(parting.point());
 }
 
-Manifold outline_of(const std::vector<ContactPoint>& found, double reach) {
+RIPRAP_OUTLINE Manifold outline_of(const Points& found, const Effort& effort) {
   Manifold result;
-  result.clearance = reach;
-  if (found.size() == 1) result.add(found.front());
-  if (found.size() <= 1) return result;
-  const double tilt = tilt_within(reach);
-  thread_local std::vector<double> kept_leads;
-  std::vector<double>& leads = kept_leads;
-  leads.assign(found.size(), HUGE_VAL);
+  result.clearance = effort.reach;
+  if (found.size() == 1) result.add(found[0]);
+  List<double>& leads = workspace_of(effort).leads;
+  if (found.size() <= 1 || !leads.resize(found.size())) return result;
+  const double tilt = tilt_within(effort.reach);
+  for (double& lead : leads) lead = HUGE_VAL;
   // One by one, the point that a small motion would bring down farthest below those taken so far.
-  std::ptrdiff_t next = std::ranges::min_element(found, {}, &ContactPoint::gap) - found.begin();
+  int next = deepest_of(found);
   for (double most = HUGE_VAL; result.count < most_points && most > 5e-4 * tilt;) {
     const ContactPoint& point = found[next];
     result.add(point);
     most = -HUGE_VAL;
-    for (std::ptrdiff_t i = 0; i < std::ssize(found); ++i) {
+    for (int i = 0; i < found.size(); ++i) {
       const double apart = root(norm2(found[i].position - point.position) + norm2(found[i].normal - point.normal));
       leads[i] = lesser(leads[i], point.gap - found[i].gap + tilt * apart);
       next = leads[i] > most ? i : next;

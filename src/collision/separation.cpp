@@ -12,22 +12,22 @@ namespace riprap {
 namespace {
 
 constexpr unsigned corner_bits = 10;
-static_assert(Polyhedron::most_corners == 1U << corner_bits);
+static_assert(PolyhedronView::most_corners == 1U << corner_bits);
 
 constexpr double touching = 1e-7;  // a shorter offset has no sure direction
 
-std::array<int, 2> two_among(int a, int b, int c) {
-  if (a == b ? a == c : a != c && b != c) return {-1, -1};
-  return {a, a == b ? c : b};
+RIPRAP_PORTABLE EdgeEnds two_among(int a, int b, int c) {
+  if (a == b ? a == c : a != c && b != c) return {};
+  return {{a, a == b ? c : b}};
 }
 
 class Walk {
  public:
-  Walk(const ConvexBody& first, const ConvexBody& second, std::uint64_t features)
+  RIPRAP_PORTABLE Walk(const ConvexBody& first, const ConvexBody& second, std::uint64_t features)
       : first_(first), second_(second), precision_(1e-11 * greater(1.0, second.pose.size)) {
     for (std::uint64_t left = features & 3U, rest = features >> 2U; left > 0; --left, rest >>= 2 * corner_bits) {
-      const int a = static_cast<int>(rest % Polyhedron::most_corners);
-      const int b = static_cast<int>((rest >> corner_bits) % Polyhedron::most_corners);
+      const int a = static_cast<int>(rest % PolyhedronView::most_corners);
+      const int b = static_cast<int>((rest >> corner_bits) % PolyhedronView::most_corners);
       const Vec3 on_first = first.corner(a);
       simplex_.push({second.corner(b) - on_first, on_first, a, b});
     }
@@ -35,7 +35,7 @@ class Walk {
     latest_ = simplex_[0];
   }
 
-  Separation run(double reach) {
+  RIPRAP_PORTABLE Separation run(double reach) {
     if (!still_holds() && !approach({}, reach)) leave_overlap();
     if (best_.gap < -touching && simplex_.count() == 3 && has_shorter_way()) settle();
     best_.on_first = simplex_.on_first();
@@ -53,19 +53,19 @@ class Walk {
 
  private:
   // A point inside the bodies' difference.
-  [[nodiscard]] Vec3 inward() const {
+  [[nodiscard]] RIPRAP_PORTABLE Vec3 inward() const {
     const Vec3 between = second_.pose.centre - first_.pose.centre;
     return norm2(between) > 1e-18 ? between : Vec3{0, 0, 1e-9};
   }
 
-  [[nodiscard]] Simplex::Vertex nearest_along(const Vec3& normal) const {
+  [[nodiscard]] RIPRAP_PORTABLE Simplex::Vertex nearest_along(const Vec3& normal) const {
     const auto a = first_.support(normal, latest_.first);
     const auto b = second_.support(-normal, latest_.second);
     return {b.point - a.point, a.point, a.corner, b.corner};
   }
 
   // The gap along any normal is a lower bound, so the widest one is kept.
-  double try_normal(const Vec3& normal) {
+  RIPRAP_PORTABLE double try_normal(const Vec3& normal) {
     latest_ = nearest_along(normal);
     const double gap = dot(normal, latest_.point);
     if (gap > best_.gap) best_ = {normal, gap, {}, latest_.first, latest_.second};
@@ -73,7 +73,7 @@ class Walk {
   }
 
   // Whether the earlier corner and face, or two edges, are still the nearest.
-  bool still_holds() {
+  RIPRAP_PORTABLE bool still_holds() {
     if (simplex_.count() < 3) return false;
     simplex_.reduce({});
     if (simplex_.count() < 3) return false;
@@ -84,7 +84,7 @@ class Walk {
   }
 
   // Walks to the nearest point to `query`. False if that is inside the difference, or too near to tell.
-  bool approach(const Vec3& query, double reach) {
+  RIPRAP_PORTABLE bool approach(const Vec3& query, double reach) {
     simplex_.reduce(query);
     double before = HUGE_VAL;
     for (int round = 0; round < 200; ++round) {
@@ -102,7 +102,7 @@ class Walk {
     return best_.gap > dot(best_.normal, query);
   }
 
-  void leave_overlap() {
+  RIPRAP_PORTABLE void leave_overlap() {
     // Shrinking both bodies about their centres finds the side on which they came in.
     const Vec3 out = -normalized(inward());
     const double known = best_.gap;
@@ -114,7 +114,7 @@ class Walk {
   }
 
   // Turns the best normal until no small turn widens the gap.
-  void settle() {
+  RIPRAP_PORTABLE void settle() {
     for (int round = 0; round < 40; ++round) {
       const double before = best_.gap;
       stalls_ = 0;
@@ -123,7 +123,7 @@ class Walk {
     }
   }
 
-  bool has_shorter_way() {
+  RIPRAP_PORTABLE bool has_shorter_way() {
     const double known = best_.gap;
     const Vec3 inside = inward();
     // No way is shorter if a ball as wide as the overlap fits in the cone from the nearest face to a point inside.
@@ -154,7 +154,8 @@ class Walk {
 
 }  // namespace
 
-Separation separation(const ConvexBody& first, const ConvexBody& second, std::uint64_t features, double reach) {
+RIPRAP_OUTLINE Separation separation(const ConvexBody& first, const ConvexBody& second, std::uint64_t features,
+                                     double reach) {
   return Walk(first, second, features).run(reach);
 }
 

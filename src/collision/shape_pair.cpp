@@ -1,24 +1,14 @@
 #include "collision/shape_pair.hpp"
 
-#include <algorithm>
-
 #include "collision/convex_pairs.hpp"
 #include "collision/exact_pairs.hpp"
 #include "collision/piece_pairs.hpp"
-#include "geometry/smooth_surface.hpp"
 
 namespace riprap {
 namespace {
 
-// The field of a solid this many times larger is too coarse for the smaller one.
-constexpr double largest_smooth_ratio = 3;
-
-bool has_volume(const Placed& body) {
-  return body.shape->kind() == ShapeKind::sphere || body.shape->kind() == ShapeKind::solid;
-}
-
 // A closed mesh is a container to a sphere or a much smaller solid whose centre is inside it.
-bool are_convex(const Shape& first, const Shape& second, const Relative& relative) {
+RIPRAP_PORTABLE bool are_convex(const Shape& first, const Shape& second, const Relative& relative) {
   const bool sphere = first.kind() == ShapeKind::sphere;
   if (second.kind() == ShapeKind::plane) return first.polyhedron() != nullptr;
   if (second.polyhedron() == nullptr || (!sphere && first.polyhedron() == nullptr)) return false;
@@ -28,19 +18,7 @@ bool are_convex(const Shape& first, const Shape& second, const Relative& relativ
 
 }  // namespace
 
-bool goes_first(const Placed& a, const Placed& b) {
-  return std::pair(a.shape->kind(), a.size) < std::pair(b.shape->kind(), b.size);
-}
-
-bool can_touch(const Placed& first, const Placed& second) {
-  return has_volume(first) && second.shape->kind() != ShapeKind::point;
-}
-
-double pair_size(const Placed& first, const Placed& second) {
-  return has_volume(second) ? std::min(first.size, second.size) : first.size;
-}
-
-ShapePair::ShapePair(const Placed& first, const Placed& second, const SolidKernels& kernels)
+RIPRAP_OUTLINE ShapePair::ShapePair(const Placed& first, const Placed& second, SolidKernels kernels)
     : kernels_(kernels),
       first_(*first.shape),
       second_(*second.shape),
@@ -52,10 +30,14 @@ ShapePair::ShapePair(const Placed& first, const Placed& second, const SolidKerne
       smooth_(!pieces_ && !convex_ && first_.kind() == ShapeKind::solid && second_.kind() == ShapeKind::solid &&
               relative_.size <= largest_smooth_ratio) {}
 
-SolidJob ShapePair::solids() const { return {first_.smooth().view, second_.smooth().view, relative_}; }
+RIPRAP_OUTLINE SolidJob ShapePair::solids() const { return {first_.smooth().view, second_.smooth().view, relative_}; }
 
-Manifold ShapePair::search(const Manifold& earlier, const Effort& effort) const {
-  if (pieces_) return search_pieces(first_, second_, relative_, turn_, earlier.features, effort);
+RIPRAP_OUTLINE Manifold ShapePair::search(const Manifold& earlier, const Effort& effort) const {
+  return pieces_ ? search_pieces(first_, second_, relative_, turn_, earlier.features, effort)
+                 : search_whole(earlier, effort);
+}
+
+RIPRAP_OUTLINE Manifold ShapePair::search_whole(const Manifold& earlier, const Effort& effort) const {
   const bool sphere = first_.kind() == ShapeKind::sphere;
   if (second_.kind() == ShapeKind::sphere) return sphere_on_sphere(relative_, effort);
   if (second_.kind() == ShapeKind::plane) {
@@ -75,22 +57,22 @@ Manifold ShapePair::search(const Manifold& earlier, const Effort& effort) const 
                 : solid_on_triangles(first_, second_, relative_, effort);
 }
 
-Manifold ShapePair::follow(const Manifold& earlier, const Effort& effort) const {
+RIPRAP_OUTLINE Manifold ShapePair::follow(const Manifold& earlier, const Effort& effort) const {
   return smooth_ ? kernels_.follow(solids(), earlier, effort) : search(earlier, effort);
 }
 
-void ShapePair::prefetch(const Vec3f& position) const {
+RIPRAP_OUTLINE void ShapePair::prefetch(const Vec3f& position) const {
   const SolidJob job = solids();
   job.first.field.prefetch(position);
   job.second.field.prefetch(cast<float>(relative_.into(cast<double>(position))));
 }
 
-double ShapePair::ridge(const ContactPoint& one, const ContactPoint& other) const {
+RIPRAP_OUTLINE double ShapePair::ridge(const ContactPoint& one, const ContactPoint& other) const {
   if (convex_) return 0;
   if (!smooth_ && !pieces_ && first_.polyhedron() != nullptr && on_one_flat(second_, relative_, one, other)) return 0;
   const double height =
       smooth_ ? kernels_.ridge(solids(), one, other) : exact_ridge(first_, second_, relative_, one, other);
-  return height - 0.1 * std::max(first_.tolerance(), second_.tolerance()) * std::min(1.0, relative_.size);
+  return height - 0.1 * greater(first_.tolerance(), second_.tolerance()) * lesser(1.0, relative_.size);
 }
 
 }  // namespace riprap

@@ -14,20 +14,22 @@ class Simplex {
     int second = 0;
   };
 
-  [[nodiscard]] int count() const { return count_; }
-  [[nodiscard]] const Vertex& operator[](int index) const { return vertices_[index]; }
-  [[nodiscard]] const Vec3& offset() const { return nearest_.offset; }  // from the query to the nearest point
+  [[nodiscard]] RIPRAP_PORTABLE int count() const { return count_; }
+  [[nodiscard]] RIPRAP_PORTABLE const Vertex& operator[](int index) const { return vertices_[index]; }
+  [[nodiscard]] RIPRAP_PORTABLE const Vec3& offset() const {
+    return nearest_.offset;
+  }  // from the query to the nearest point
 
-  [[nodiscard]] Vec3 on_first() const {
+  [[nodiscard]] RIPRAP_PORTABLE Vec3 on_first() const {
     Vec3 sum;
     for (int i = 0; i < count_; ++i) sum += nearest_.weights[i] * vertices_[i].on_first;
     return sum;
   }
 
-  void push(const Vertex& vertex) { vertices_[count_++] = vertex; }
+  RIPRAP_PORTABLE void push(const Vertex& vertex) { vertices_[count_++] = vertex; }
 
   // Keeps only the vertices that the nearest point needs. False if four of them enclose the query.
-  bool reduce(const Vec3& query) {
+  RIPRAP_PORTABLE bool reduce(const Vec3& query) {
     for (int i = 0; i < count_; ++i) p_[i] = vertices_[i].point - query;
     bool outside = true;
     if (count_ == 4) {
@@ -51,7 +53,7 @@ class Simplex {
     double weights[4] = {};
   };
 
-  [[nodiscard]] Nearest of_segment(int i, int j) const {
+  [[nodiscard]] RIPRAP_PORTABLE Nearest of_segment(int i, int j) const {
     const Vec3 along = p_[j] - p_[i];
     const double part = lesser(greater(-dot(p_[i], along) / greater(norm2(along), 1e-300), 0.0), 1.0);
     Nearest result{p_[i] + part * along};
@@ -62,7 +64,7 @@ class Simplex {
     return result;
   }
 
-  [[nodiscard]] Nearest of_triangle(int i, int j, int k) const {
+  [[nodiscard]] RIPRAP_PORTABLE Nearest of_triangle(int i, int j, int k) const {
     const Vec3 normal = cross(p_[j] - p_[i], p_[k] - p_[i]);
     const double area = norm2(normal);
     const int ring[5] = {i, j, k, i, j};
@@ -87,7 +89,7 @@ class Simplex {
   }
 
   // The query lies on the newest vertex's side of the other three.
-  bool nearest_of_four() {
+  RIPRAP_PORTABLE bool nearest_of_four() {
     bool outside = false;
     for (int i = 0; i < 3; ++i) {
       const int j = (i + 1) % 3;

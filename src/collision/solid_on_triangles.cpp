@@ -1,16 +1,12 @@
-#include <algorithm>
-#include <array>
-
 #include "collision/candidates.hpp"
 #include "collision/exact_pairs.hpp"
-#include "geometry/smooth_surface.hpp"
 
 namespace riprap {
 namespace {
 
 // A face of the second shape, in the first's frame, with the side that the first's centre is on.
 struct NearFace {
-  NearFace(const TriangleTree::Face& face, const Relative& relative)
+  RIPRAP_PORTABLE NearFace(const TriangleView::Face& face, const Relative& relative)
       : corners{relative.out_of(face.corners.a), relative.out_of(face.corners.b), relative.out_of(face.corners.c)} {
     const Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
     up = dot(normal, corners[0]) < 0 ? normal : -normal;
@@ -22,22 +18,27 @@ struct NearFace {
     }
   }
 
-  std::array<Vec3, 3> corners;
+  Vec3 corners[3];
   Vec3 up;
-  std::array<Vec3, 3> inward;  // from each edge into this face
-  std::array<Vec3, 3> onward;  // and into its neighbour
+  Vec3 inward[3];  // from each edge into this face
+  Vec3 onward[3];  // and into its neighbour
+};
+
+struct Lowest {
+  double at;
+  Jet jet;
 };
 
 // Where a field is least on a short line. Newton's method is kept in a bracket, since over an edge the field is kinked.
-std::pair<double, Jet> lowest_on_line(const FieldView& field, const Vec3& from, const Vec3& along, double length) {
+RIPRAP_PORTABLE Lowest lowest_on_line(const FieldView& field, const Vec3& from, const Vec3& along, double length) {
   const auto jet_at = [&](double at) { return field.jet(cast<float>(from + at * along)); };
   const auto slope = [&](const Jet& jet) { return dot(cast<double>(jet.gradient), along); };
   double at = length / 2;
   Jet jet = jet_at(at);
   const double end = slope(jet) > 0 ? 0 : length;
   if (const Jet there = jet_at(end); slope(there) * slope(jet) >= 0) return {end, there};
-  double low = std::min(at, end);
-  double high = std::max(at, end);
+  double low = lesser(at, end);
+  double high = greater(at, end);
   for (int round = 0; round < 12 && std::abs(slope(jet)) > 1e-4; ++round) {
     const double next = at - slope(jet) / dot(jet.hessian * cast<float>(along), cast<float>(along));
     at = next > low && next < high ? next : (low + high) / 2;
@@ -49,22 +50,22 @@ std::pair<double, Jet> lowest_on_line(const FieldView& field, const Vec3& from, 
 
 class SolidOnTriangles {
  public:
-  SolidOnTriangles(const Shape& solid, const Shape& mesh, const Relative& relative, double reach,
-                   std::vector<ContactPoint>& found)
+  RIPRAP_PORTABLE SolidOnTriangles(const Shape& solid, const Shape& mesh, const Relative& relative, double reach,
+                                   Points& found)
       : solid_(solid),
-        field_(solid.smooth().field.view()),
+        field_(solid.smooth().view.field),
         mesh_(mesh),
         relative_(relative),
         reach_(reach),
         found_(found) {}
 
   // A hook or a ring may come at a face from the side that its centre is not on.
-  void add_corners_over(const NearFace& face) const {
+  RIPRAP_PORTABLE void add_corners_over(const NearFace& face) const {
     add_corners_over(face, face.up);
     if (!solid_.corner_roots().all_reach_centre) add_corners_over(face, -face.up);
   }
 
-  void add_points_along(const NearFace& face, int side) {
+  RIPRAP_PORTABLE void add_points_along(const NearFace& face, int side) {
     const Vec3& from = face.corners[side];
     const Vec3& to = face.corners[(side + 1) % 3];
     if (dot(face.onward[side], face.inward[side]) < -1 + 1e-10) return;  // inside a flat region
@@ -72,39 +73,39 @@ class SolidOnTriangles {
     const Vec3 along = (to - from) / length;
     const double middle = -dot(from, along);
     const double radius = solid_.bounding_radius() + reach_;
-    const double end = std::min(length, middle + radius);
-    for (double at = std::max(0.0, middle - radius); at <= end;) {
+    const double end = lesser(length, middle + radius);
+    for (double at = greater(0.0, middle - radius); at <= end;) {
       const double height = field_.estimate(cast<float>(from + at * along));
       if (height < reach_ + sample_spacing) {
-        const double low = std::max(0.0, at - sample_spacing / 2);
-        add_lowest_between(face, side, from + low * along, along, std::min(end, at + sample_spacing / 2) - low);
+        const double low = greater(0.0, at - sample_spacing / 2);
+        add_lowest_between(face, side, from + low * along, along, lesser(end, at + sample_spacing / 2) - low);
       }
       if (at == end) break;
-      at = std::min(end, at + std::max(sample_spacing, height - reach_ - sample_spacing));
+      at = lesser(end, at + greater(sample_spacing, height - reach_ - sample_spacing));
     }
   }
 
   // A spike that passes just beside a face can swallow its edge with no corner over it. This is then the contact.
-  void add_buried_edge() const {
-    if (buried_.gap < 0 && std::ranges::all_of(found_, [&](const ContactPoint& p) { return p.gap > buried_.gap; })) {
+  RIPRAP_PORTABLE void add_buried_edge() const {
+    if (buried_.gap < 0 && !any_of(found_, [&](const ContactPoint& p) { return p.gap <= buried_.gap; })) {
       found_.push_back(buried_);
     }
   }
 
  private:
-  void add_corners_over(const NearFace& face, const Vec3& up) const {
+  RIPRAP_PORTABLE void add_corners_over(const NearFace& face, const Vec3& up) const {
     const auto height = [&](const Vec3& p) { return dot(up, p - face.corners[0]); };
     const auto is_clear = [&](const Vec3& centre, double radius) {
       const double lowest = height(centre) - radius;
       if (lowest > reach_) return true;
       for (int side = 0; side < 3; ++side) {
         // A corner pressed into a crease lies beyond both faces, by up to its depth.
-        const double leeway = dot(face.onward[side], up) > 1e-9 ? std::max(-lowest, 0.0) : 0.0;
+        const double leeway = dot(face.onward[side], up) > 1e-9 ? greater(-lowest, 0.0) : 0.0;
         if (dot(centre - face.corners[side], face.inward[side]) + radius < -leeway) return true;
       }
       return false;
     };
-    const std::vector<CornerRoot>& roots = solid_.corner_roots().roots;
+    const Span<CornerRoot> roots = solid_.corner_roots().roots;
     for_corners(solid_.corner_tree(), is_clear, [&](std::uint32_t index) {
       const Vec3& corner = solid_.corners()[index];
       const double gap = height(corner);
@@ -114,18 +115,19 @@ class SolidOnTriangles {
   }
 
   // A corner behind a face has come through it only if the mesh cuts its root and no way out is shorter.
-  [[nodiscard]] bool came_through(const Vec3& corner, const CornerRoot& root, double depth) const {
-    const TriangleTree& triangles = mesh_.triangles();
+  [[nodiscard]] RIPRAP_PORTABLE bool came_through(const Vec3& corner, const CornerRoot& root, double depth) const {
+    const TriangleView& triangles = mesh_.triangles();
     const Vec3 there = relative_.into(corner);
     const Vec3 inner = relative_.into(root.inner);
     if (triangles.first_cut(there, inner) > 1 && triangles.first_cut(inner, relative_.into(root.end)) > 1) return false;
     return relative_.size * norm(triangles.nearest(there) - there) > 0.99 * depth;
   }
 
-  void add_lowest_between(const NearFace& face, int side, const Vec3& from, const Vec3& along, double length) {
+  RIPRAP_PORTABLE void add_lowest_between(const NearFace& face, int side, const Vec3& from, const Vec3& along,
+                                          double length) {
     const auto [at, jet] = lowest_on_line(field_, from, along, length);
     const double slope = norm(jet.gradient);
-    const double gap = jet.value / std::max(slope, 0.6);
+    const double gap = jet.value / greater(slope, 0.6);
     if (gap > reach_ || slope < 0.3) return;
     const Vec3 normal = normalized(cast<double>(jet.gradient));
     const Vec3 point = from + at * along;
@@ -141,7 +143,7 @@ class SolidOnTriangles {
   }
 
   // Whether the mesh falls away on all sides of a point, as it does at a tip and not partway along an edge.
-  [[nodiscard]] bool is_foremost(const Vec3& point, const Vec3& direction) const {
+  [[nodiscard]] RIPRAP_PORTABLE bool is_foremost(const Vec3& point, const Vec3& direction) const {
     constexpr double probe = 1e-3;
     const Vec3 ahead = relative_.into(point + probe * direction);
     return relative_.size * norm(mesh_.triangles().nearest(ahead) - ahead) > 0.998 * probe;
@@ -152,20 +154,21 @@ class SolidOnTriangles {
   const Shape& mesh_;
   const Relative& relative_;
   double reach_;
-  std::vector<ContactPoint>& found_;
+  Points& found_;
   ContactPoint buried_;  // the deepest point of an edge that was left to its face
 };
 
 }  // namespace
 
-Manifold solid_on_triangles(const Shape& solid, const Shape& mesh, const Relative& relative, const Effort& effort) {
-  std::vector<ContactPoint>& found = cleared_candidates();
+RIPRAP_OUTLINE Manifold solid_on_triangles(const Shape& solid, const Shape& mesh, const Relative& relative,
+                                           const Effort& effort) {
+  Points& found = cleared_candidates(effort);
   const Vec3 centre = relative.into({});
   const double clearance = relative.size * norm(mesh.triangles().nearest(centre) - centre) - solid.bounding_radius();
   if (clearance < effort.reach) {
     SolidOnTriangles pair(solid, mesh, relative, effort.reach, found);
     const double radius = (solid.bounding_radius() + effort.reach) / relative.size;
-    mesh.triangles().near(centre, radius, [&](const TriangleTree::Face& face) {
+    mesh.triangles().near(centre, radius, [&](const TriangleView::Face& face) {
       if (norm(nearest_on_triangle(face.corners, centre) - centre) > radius) return;
       const NearFace near(face, relative);
       pair.add_corners_over(near);

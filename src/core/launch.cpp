@@ -1,29 +1,24 @@
 #include "core/launch.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <filesystem>
+#include <memory>
 
 #include "core/error.hpp"
+#include "core/modules.hpp"
 #include "core/ranks.hpp"
 #include "core/transport.hpp"
 
 namespace riprap {
 namespace {
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-long number(const char* name) { return std::strtol(variable(name).c_str(), nullptr, 10); }
+long number(const char* name) { return std::strtol(environment_variable(name).c_str(), nullptr, 10); }
 
 // As Open MPI, the MPICH family and Slurm tell it.
 long processes() {
-  if (variable("RIPRAP_MPI") == "off") return 1;
-  const long by_slurm = variable("PMIX_RANK").empty() ? 0 : number("SLURM_STEP_NUM_TASKS");
+  if (environment_variable("RIPRAP_MPI") == "off") return 1;
+  const long by_slurm = environment_variable("PMIX_RANK").empty() ? 0 : number("SLURM_STEP_NUM_TASKS");
   for (const long count : {number("OMPI_COMM_WORLD_SIZE"), number("PMI_SIZE"), by_slurm}) {
     if (count > 0) return count;
   }
@@ -31,17 +26,14 @@ long processes() {
 }
 
 Transport* open_transport() {
-  std::error_code ignored;
-  std::filesystem::path module = variable("RIPRAP_MPI");
-  if (module.empty()) module = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / "riprap-mpi.so";
+  std::string fault;
   // Open MPI's own modules look for its symbols in the whole process.
-  void* library = dlopen(module.c_str(), RTLD_NOW | RTLD_GLOBAL);
-  void* opener = library != nullptr ? dlsym(library, transport_opener) : nullptr;
+  void* opener = open_module("RIPRAP_MPI", "riprap-mpi.so", transport_opener, true, fault);
   if (opener != nullptr) return reinterpret_cast<OpenTransport*>(opener)();
   throw InputError(
       fmt::format("This is one of {} processes, and it has no MPI to share a run with the others ({}). Build that with "
                   "`make mpi`. If each process is to run a case of its own, set RIPRAP_MPI=off.",
-                  processes(), dlerror()));
+                  processes(), fault));
 }
 
 std::unique_ptr<Transport> transport;

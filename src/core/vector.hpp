@@ -16,6 +16,7 @@ RIPRAP_INLINE double lesser(double a, double b) { return a < b ? a : b; }
 RIPRAP_INLINE float lesser(float a, float b) { return a < b ? a : b; }
 RIPRAP_INLINE double greater(double a, double b) { return a > b ? a : b; }
 RIPRAP_INLINE float greater(float a, float b) { return a > b ? a : b; }
+RIPRAP_INLINE double clamped(double x, double low, double high) { return x < low ? low : (high < x ? high : x); }
 RIPRAP_INLINE double if_positive(double test, double value) { return test > 0 ? value : 0.0; }
 RIPRAP_INLINE float if_positive(float test, float value) { return test > 0 ? value : 0.0F; }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "collision/neighbour_grid.hpp"
+#include "collision/cells.hpp"
 #include "dynamics/cohesion.hpp"
 
 namespace riprap {
@@ -16,15 +16,7 @@ BodyPack blank_pack() {
 }
 
 void copy_lane(const BodyPack& from, std::uint32_t source, BodyPack& to, std::uint32_t lane) {
-  for (const auto member : {&BodyPack::position, &BodyPack::velocity, &BodyPack::momentum, &BodyPack::orientation_v,
-                            &BodyPack::inverse_inertia}) {
-    (to.*member).set(lane, (from.*member).get(source));
-  }
-  to.orientation_w[lane] = from.orientation_w[source];
-  to.inverse_mass[lane] = from.inverse_mass[source];
-  to.lightness[lane] = from.lightness[source];
-  to.turns[lane] = from.turns[source];
-  to.turning_radius[lane] = from.turning_radius[source];
+  BodyLane<BodyPack>{to, lane}.copy(from, source);
 }
 
 // Gives place i what was in place order[i], without a second copy of it all. `move(from, to)` takes `none` for a spare
@@ -43,12 +35,6 @@ void permute(const std::vector<std::uint32_t>& order, const Move& move) {
     move(Bodies::none, to);
     done[to] = true;
   }
-}
-
-Vec3 spin_from(const Quat& orientation, const Vec3& inverse_inertia, const Vec3& momentum) {
-  if (inverse_inertia.x == inverse_inertia.y && inverse_inertia.x == inverse_inertia.z)
-    return inverse_inertia.x * momentum;
-  return rotate(orientation, times(inverse_inertia, rotate(inverse(orientation), momentum)));
 }
 
 }  // namespace
@@ -157,9 +143,7 @@ std::vector<std::uint32_t> Bodies::wanted_order() {
   named_ = static_cast<std::uint32_t>(order.size());
   order.resize(padded(named_), none);
 
-  // Cells that halve the specimen again and again make compact tiles, unless a stray grain has made it vast.
-  const double extent = (high - low)[largest_axis(high - low)];
-  const double cell = std::min(smallest, std::max(extent * 1.001, smallest) / 1024);
+  const double cell = morton_cell(high - low, smallest);
   std::vector<std::pair<std::uint64_t, std::uint32_t>> keys;
   keys.reserve(slots());
   for (std::uint32_t index = 0; index < slots(); ++index) {
@@ -218,14 +202,16 @@ void Bodies::clear_odometers() {
   odometers_.assign(slots(), 0);
   drifts_.assign(slots(), {});
   marked_period_ = arranged_period_ = period_.value_or(Period{});
-  // A plane's outline matters only as far out as there are bodies.
   double reach = 0;
   for (std::uint32_t index = 0; index < slots(); ++index) {
     const Placed& mark = marks_[index];
     if (facts_[index].id < 0 || facts_[index].confines || mark.shape->kind() == ShapeKind::plane) continue;
     reach = std::max(reach, norm(mark.position) + 2 * mark.size);
   }
-  reach = greatest_over_ranks(reach);
+  bound_planes(greatest_over_ranks(reach));
+}
+
+void Bodies::bound_planes(double reach) {
   for (std::uint32_t index = 0; index < named_; ++index) {
     if (marks_[index].shape->kind() != ShapeKind::plane) continue;
     pack(index).turning_radius[index % pack_size] = static_cast<float>(reach + norm(position(index)));
@@ -241,29 +227,22 @@ void Bodies::reserve(std::size_t bodies) {
   if (!divided()) index_of_id_.reserve(count);
 }
 
-Bodies::Travel Bodies::mark(std::uint32_t begin, std::uint32_t end) {
+void Bodies::mark_all() {
+  for (std::uint32_t index = 0; index < slots(); ++index) {
+    marks_[index].position = position(index);
+    marks_[index].orientation = orientation(index);
+  }
+}
+
+Travel Bodies::mark(std::uint32_t begin, std::uint32_t end) {
   Travel travel;
   float drift2 = 0;
   double longest = 0;
   const Tensor strain = period_ ? period_->strain_since(marked_period_) : Tensor{};
   for (std::uint32_t index = begin; index < end; ++index) {
-    Placed& mark = marks_[index];
-    Vec3 shift = position(index) - mark.position;
-    double way = 0;
-    if (period_) {
-      shift -= strain.of(mark.position);
-      way = magnitude(strain) * leverage(index);
-      longest = std::max(longest, leverage(index));
-    }
-    mark.position = position(index);
-    way += norm(shift);
-    if (const double radius = turning_radius(index); radius > 0) {
-      way += radius * small_angle(mark.orientation, orientation(index));
-      mark.orientation = orientation(index);
-    }
-    // Rounded up, so that a crawl is never lost.
-    odometers_[index] = static_cast<float>((odometers_[index] + way) * (1 + 0x1p-23));
-    drifts_[index] += cast<float>(shift);
+    const double own = period_ ? leverage(index) : 0;
+    longest = std::max(longest, own);
+    lane(index).advance(marks_[index], strain, magnitude(strain) * own, odometers_[index], drifts_[index]);
     drift2 = std::max(drift2, norm2(drifts_[index]));
     travel.odometer = std::max<double>(travel.odometer, odometers_[index]);
   }
@@ -279,11 +258,6 @@ void Bodies::shift_all(const Vec3& offset) {
   }
 }
 
-Vec3 Bodies::spin(std::uint32_t index) const {
-  const std::uint32_t lane = index % pack_size;
-  return spin_from(orientation(index), pack(index).inverse_inertia.get(lane), pack(index).momentum.get(lane));
-}
-
 void Bodies::set_orientation(std::uint32_t index, const Quat& orientation) {
   pack(index).orientation_w[index % pack_size] = orientation.w;
   pack(index).orientation_v.set(index % pack_size, orientation.v);
@@ -291,28 +265,7 @@ void Bodies::set_orientation(std::uint32_t index, const Quat& orientation) {
 
 Vec3 Bodies::momentum_under(std::uint32_t index, const Vec3& spin) const {
   const Vec3 light = inverse_inertia(index);
-  return spin_from(orientation(index), {1 / light.x, 1 / light.y, 1 / light.z}, spin);
-}
-
-Vec3 Bodies::inverse_inertia(std::uint32_t index) const {
-  const BodyPack& lanes = pack(index);
-  const std::uint32_t lane = index % pack_size;
-  return lanes.turns[lane] > 0 ? lanes.inverse_inertia.get(lane) / lanes.lightness[lane] : Vec3{};
-}
-
-void Bodies::set_ballast(std::uint32_t index, double factor) {
-  BodyPack& lanes = pack(index);
-  const std::uint32_t lane = index % pack_size;
-  const auto lightness = static_cast<float>(1 / factor);
-  if (lightness == lanes.lightness[lane] || facts_[index].inverse_mass == 0) return;
-  const double change = static_cast<double>(lightness) / lanes.lightness[lane];
-  lanes.lightness[lane] = lightness;
-  lanes.inverse_mass[lane] = facts_[index].inverse_mass * lightness;
-  lanes.inverse_inertia.set(lane, change * lanes.inverse_inertia.get(lane));
-  // A body that grows heavier slows, so that it gains no energy.
-  const double slowing = std::sqrt(std::min(change, 1.0));
-  lanes.velocity.set(lane, slowing * lanes.velocity.get(lane));
-  lanes.momentum.set(lane, (slowing / change) * lanes.momentum.get(lane));
+  return lane(index).weighed({1 / light.x, 1 / light.y, 1 / light.z}, spin);
 }
 
 double Bodies::outline_speed(std::uint32_t index) const {
@@ -329,17 +282,13 @@ bool Bodies::round(std::uint32_t begin, std::uint32_t end) const {
 
 BodyState Bodies::state(std::uint32_t index, const Row& load, const BodyJob& job) const {
   const Facts& fact = facts_[index];
-  const BodyPack& lanes = pack(index);
-  const std::uint32_t lane = index % pack_size;
   BodyState state{.id = fact.id,
                   .index = index,
                   .grain = fact.grain,
                   .motion = fact.motion,
                   .placed = {position(index), orientation(index), marks_[index].size, marks_[index].shape},
-                  .velocity = velocity(index),
                   .force = job.force_unit * cast<double>(load.linear),
                   .torque = (job.force_unit * job.length_unit) * cast<double>(load.angular)};
-  const double kick = fact.jointed || (job.keep_loads && state.force != Vec3{}) ? 0 : job.kick;
   if (const auto burden = std::ranges::lower_bound(burdens, fact.id, {}, &Burden::id);
       burden != burdens.end() && burden->id == fact.id) {
     state.force += burden->force;
@@ -347,26 +296,19 @@ BodyState Bodies::state(std::uint32_t index, const Row& load, const BodyJob& job
   }
   Vec3 bond_torque;
   if (cohesion != nullptr) std::tie(state.bond_force, bond_torque) = cohesion->load_on(fact.id);
-  Vec3 momentum = lanes.momentum.get(lane);
-  momentum += (lanes.turns[lane] * kick) * (state.torque + bond_torque - job.drag.spin_rate * momentum);
-  state.spin = spin_from(state.placed.orientation, lanes.inverse_inertia.get(lane), momentum);
-  if (fact.motion == Motion::free) {
-    const Vec3 flow = times(job.drag.strain_rate, state.placed.position - job.drag.centre);
-    state.mass = 1 / fact.inverse_mass;
-    state.ballast = 1 / lanes.inverse_mass[lane] - state.mass;
-    const Vec3 acceleration = lanes.inverse_mass[lane] * (state.mass * job.gravity + state.force + state.bond_force);
-    state.velocity += kick * (acceleration - job.drag.rate * (state.velocity - flow));
-    state.kinetic_energy =
-        (norm2(state.velocity) / lanes.inverse_mass[lane] + lanes.turns[lane] * dot(momentum, state.spin)) / 2;
-  }
+  const PresentMotion now = lane(index).present(fact, state.force + state.bond_force, state.torque + bond_torque,
+                                                lag_of(fact, load, job), job);
+  state.mass = now.mass;
+  state.ballast = now.ballast;
+  state.velocity = now.velocity;
+  state.spin = now.spin;
+  state.kinetic_energy = now.kinetic_energy;
   return state;
 }
 
 BodyDefinition Bodies::definition(std::uint32_t index) const {
   const Facts& fact = facts_[index];
-  const BodyPack& lanes = pack(index);
-  const std::uint32_t lane = index % pack_size;
-  const bool turns = lanes.turns[lane] > 0;
+  const bool turns = pack(index).turns[index % pack_size] > 0;
   const Vec3 inverse = inverse_inertia(index);
   return {.shape = *std::ranges::find(shapes_, marks_[index].shape, &SharedShape::get),
           .size = marks_[index].size,
@@ -376,7 +318,7 @@ BodyDefinition Bodies::definition(std::uint32_t index) const {
           .position = position(index),
           .orientation = orientation(index),
           .velocity = velocity(index),
-          .spin = spin_from(orientation(index), lanes.inverse_inertia.get(lane), lanes.momentum.get(lane)),
+          .spin = spin(index),
           .motion = fact.motion,
           .spin_locked = fact.motion == Motion::free && !turns,
           .confines = fact.confines,

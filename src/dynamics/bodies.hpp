@@ -8,21 +8,12 @@
 
 #include "core/pose.hpp"
 #include "dynamics/body.hpp"
+#include "dynamics/body_lane.hpp"
 #include "dynamics/halo.hpp"
-#include "dynamics/kernels.hpp"
 
 namespace riprap {
 
 class Cohesion;
-
-// Floats are kept in these units, which are powers of two near the smallest body's size and a contact's force.
-struct Units {
-  double length = 1;
-  double force = 1;
-  double mass = 1;
-
-  [[nodiscard]] double energy() const { return length * force; }
-};
 
 // What a model beside the world puts on a body.
 struct Burden {
@@ -42,26 +33,8 @@ struct Burden {
 // grains, and after those its ghosts.
 class Bodies {
  public:
-  static constexpr std::uint32_t none = ~0U;
-
-  struct Facts {
-    BodyId id = -1;  // of a blank
-    double inverse_mass = 0;
-    std::int32_t material = 0;
-    Motion motion = Motion::fixed;
-    bool grain : 1 = false;
-    bool confines : 1 = false;
-    bool collides : 1 = true;
-    bool jointed : 1 = false;
-    bool bonded : 1 = false;
-    bool ghost : 1 = false;
-  };
-
-  // How far the bodies of a range have gone since they were arranged.
-  struct Travel {
-    double drift = 0;     // as the crow flies
-    double odometer = 0;  // by their outlines
-  };
+  static constexpr std::uint32_t none = no_index;
+  using Facts = BodyFacts;
 
   // Returns its index.
   std::uint32_t add(const BodyDefinition& body, BodyId id);
@@ -81,6 +54,8 @@ class Bodies {
   std::vector<std::uint32_t> arrange(const Units& units);
   // For bodies that are marked or have just been arranged.
   void clear_odometers();
+  // A plane's outline matters only as far from the origin as there are bodies.
+  void bound_planes(double reach);
   void reserve(std::size_t bodies);
 
   // Notes where bodies are now, and advances their odometers. When all have been marked, call `end_marking`.
@@ -102,14 +77,13 @@ class Bodies {
     return image;
   }
   [[nodiscard]] Vec3 wrapped(const Vec3& point) const { return period_ ? period_->wrapped(point) : point; }
-  // A strain of periodic space moves a body towards its neighbours by up to this much for each unit.
-  [[nodiscard]] double leverage(std::uint32_t index) const {
-    return 1.5 * marks_[index].size * marks_[index].shape->bounding_radius();
-  }
+  [[nodiscard]] double leverage(std::uint32_t index) const { return leverage_of(marks_[index]); }
 
   void shift_all(const Vec3& offset);
   // Gives a free body this many times its own mass and inertia.
-  void set_ballast(std::uint32_t index, double factor);
+  void set_ballast(std::uint32_t index, double factor) {
+    BodyLane<BodyPack>{pack(index), index % pack_size}.set_lightness(facts_[index], static_cast<float>(1 / factor));
+  }
   void set_position(std::uint32_t index, const Vec3& position) {
     pack(index).position.set(index % pack_size, position);
   }
@@ -125,9 +99,9 @@ class Bodies {
   // Impulses on a free body.
   void kick(std::uint32_t index, const Vec3& linear, const Vec3& angular) {
     BodyPack& lanes = pack(index);
-    const std::uint32_t lane = index % pack_size;
-    lanes.velocity.set(lane, lanes.velocity.get(lane) + lanes.inverse_mass[lane] * linear);
-    lanes.momentum.set(lane, lanes.momentum.get(lane) + static_cast<double>(lanes.turns[lane]) * angular);
+    const std::uint32_t at = index % pack_size;
+    lanes.velocity.set(at, lanes.velocity.get(at) + lanes.inverse_mass[at] * linear);
+    lanes.momentum.set(at, lanes.momentum.get(at) + static_cast<double>(lanes.turns[at]) * angular);
   }
   // It counts from the next arrangement, and leaves the mass.
   void set_size(std::uint32_t index, double size) { marks_[index].size = size; }
@@ -157,22 +131,18 @@ class Bodies {
   [[nodiscard]] Vec3 velocity(std::uint32_t index) const { return pack(index).velocity.get(index % pack_size); }
   [[nodiscard]] Vec3 driven_spin(std::uint32_t index) const { return pack(index).momentum.get(index % pack_size); }
   [[nodiscard]] Vec3 momentum(std::uint32_t index) const { return driven_spin(index); }  // angular, of a free body
-  [[nodiscard]] Vec3 spin(std::uint32_t index) const;
-  [[nodiscard]] double ballast(std::uint32_t index) const { return 1.0 / pack(index).lightness[index % pack_size]; }
-  [[nodiscard]] Quat orientation(std::uint32_t index) const {
-    return {pack(index).orientation_w[index % pack_size], pack(index).orientation_v.get(index % pack_size)};
-  }
+  [[nodiscard]] BodyLane<const BodyPack> lane(std::uint32_t index) const { return {pack(index), index % pack_size}; }
+  [[nodiscard]] Vec3 spin(std::uint32_t index) const { return lane(index).spin(); }
+  [[nodiscard]] double ballast(std::uint32_t index) const { return lane(index).ballast(); }
+  [[nodiscard]] Quat orientation(std::uint32_t index) const { return lane(index).orientation(); }
   [[nodiscard]] Pose pose(std::uint32_t index) const { return {position(index), orientation(index)}; }
-  [[nodiscard]] Vec3 inverse_inertia(std::uint32_t index) const;  // its own; zero where no torque acts
-  [[nodiscard]] double turning_radius(std::uint32_t index) const {
-    return pack(index).turning_radius[index % pack_size];
-  }
+  [[nodiscard]] Vec3 inverse_inertia(std::uint32_t index) const { return lane(index).inverse_inertia(); }
+  [[nodiscard]] double turning_radius(std::uint32_t index) const { return lane(index).turning_radius(); }
   [[nodiscard]] double outline_speed(std::uint32_t index) const;
   // Whether no body of the range has a preferred axis or a turning outline.
   [[nodiscard]] bool round(std::uint32_t begin, std::uint32_t end) const;
 
-  // The stored velocities lag half a step, and `job.kick` makes that up. Hard contacts' forces belong to the step that
-  // is over, so a body that has any is left as it is, and so is one that joints bear on.
+  // The stored velocities lag half a step, and `job.kick` makes that up.
   [[nodiscard]] BodyState state(std::uint32_t index, const Row& load, const BodyJob& job) const;
 
   // Where each body was when its stage began, or else forgets that.
@@ -182,7 +152,9 @@ class Bodies {
   // Of those bodies that this rank has.
   void set_starts(std::span<const std::pair<BodyId, Pose>> starts);
 
-  [[nodiscard]] BodyPack* packs_from(std::uint32_t index) { return &pack(index); }
+  [[nodiscard]] BodyPack* packs_from(std::uint32_t index) { return packs_.data() + index / pack_size; }
+  // For bodies whose packs have been written from elsewhere.
+  void mark_all();
 
   // As it could be added again, but without its name and its ballast.
   [[nodiscard]] BodyDefinition definition(std::uint32_t index) const;

@@ -3,13 +3,9 @@
 #include <cstdint>
 #include <string>
 
-#include "collision/shape_pair.hpp"
-#include "dynamics/material.hpp"
+#include "dynamics/pair_rules.hpp"
 
 namespace riprap {
-
-// Permanent, and counted from zero in the order in which bodies are added.
-using BodyId = std::int64_t;
 
 // Position and orientation are those of the shape's own frame, so for a solid of its centre of mass and principal axes.
 struct BodyDefinition {
@@ -54,16 +50,5 @@ struct BodyState {
   Vec3 bond_force;
   double kinetic_energy = 0;
 };
-
-// The radius that the contact law takes for a pair: from spheres of equal volume, with walls flat.
-inline double effective_radius(const Placed& first, const Placed& second) {
-  const bool flat = second.shape->kind() == ShapeKind::plane || second.shape->kind() == ShapeKind::surface;
-  return 0.5 / (1 / first.size + (flat ? 0 : 1 / second.size));
-}
-
-// Zero if neither body can move.
-inline double effective_mass(double first_inverse, double second_inverse) {
-  return first_inverse + second_inverse > 0 ? 1 / (first_inverse + second_inverse) : 0;
-}
 
 }  // namespace riprap

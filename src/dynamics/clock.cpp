@@ -21,14 +21,14 @@ double fewest_steps_an_impact(const World& world) { return world.cohesive_step()
 // A few bodies cost little, and their single impacts are what the user looks at.
 double steps_an_impact(const World& world) {
   if (world.cohesive_step() < HUGE_VAL) return 1.25 * fewest_steps_an_impact(world);
-  return std::clamp(8000 / static_cast<double>(world.bodies().count()), 30.0, 400.0);
+  return std::clamp(8000 / static_cast<double>(world.roster().count()), 30.0, 400.0);
 }
 
 // A tumbling body turns by no more than this in a step.
 double turning_step(const World& world) {
   double spin = 0;
-  for (std::uint32_t index = 0; index < world.bodies().named(); ++index) {
-    spin = std::max(spin, norm(world.named_body(world.bodies().facts(index).id).spin));
+  for (std::uint32_t index = 0; index < world.roster().named(); ++index) {
+    spin = std::max(spin, norm(world.named_body(world.roster().facts(index).id).spin));
   }
   return 2e-3 / spin;
 }
@@ -43,7 +43,7 @@ double Clock::next_step(World& world) {
   const bool apart = world.free_path() > 0 && !bonded && !(world.laws().hard() && settings_.working_overlap > 0);
   // A scene that starts at rest shows nothing yet of how stiff its contacts will be. A few bodies have steps to spare.
   const bool quickened =
-      settings_.working_overlap == 0 && world.bodies().count() > 20 && world.fastest_speed() > 2 * reviewed_speed_;
+      settings_.working_overlap == 0 && world.roster().count() > 20 && world.fastest_speed() > 2 * reviewed_speed_;
   if (since_review_ >= review_every_ || (apart_ && !apart) || quickened) review(world);
   apart_ = apart;
   ++since_review_;
@@ -63,9 +63,9 @@ void Clock::review(World& world) {
   const bool scene = settings_.working_overlap == 0;
   since_review_ = 0;
   reviewed_speed_ = std::max(reviewed_speed_, world.fastest_speed());
-  review_every_ = world.bodies().count() < 100 ? 64 : 256;
+  review_every_ = world.roster().count() < 100 ? 64 : 256;
   // Where a review only judges the step, and changes nothing, it can be rarer.
-  if (scene && settings_.step && world.bodies().count() >= 100) review_every_ = 1024;
+  if (scene && settings_.step && world.roster().count() >= 100) review_every_ = 1024;
   if (world.laws().hard()) {
     review_hard(world);
     return;
@@ -80,7 +80,7 @@ void Clock::review(World& world) {
   // A frozen normal errs by the square of the bound, which must stay well below the overlap.
   const double overlap = std::isfinite(impact.duration) ? impact.overlap : limits_.typical_overlap;
   const double care =
-      std::clamp(static_cast<double>(world.bodies().count()) / 100, 0.25, 1.0);  // few bodies cost little
+      std::clamp(static_cast<double>(world.roster().count()) / 100, 0.25, 1.0);  // few bodies cost little
   world.set_refresh_bound(care * settings_.refresh_tolerance *
                           std::clamp(std::sqrt(overlap / usual_overlap), 0.025, 1.0));
 
@@ -110,7 +110,7 @@ void Clock::review(World& world) {
 void Clock::review_hard(World& world) {
   const HardPlan plan = plan_hard_steps(world, settings_);
   review_every_ = 64;
-  limits_.supports.resize(world.bodies().named());
+  limits_.supports.resize(world.roster().named());
   world.set_solver(plan.solver);
   world.set_refresh_bound(plan.refresh_bound);
   stride_ = plan.stride;

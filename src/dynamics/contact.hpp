@@ -15,7 +15,7 @@ struct History {
   Vector3<T> rolling;
   T pressing{};
 
-  [[nodiscard]] T energy() const { return (norm2(sliding) + norm2(rolling)) / 2; }
+  [[nodiscard]] RIPRAP_INLINE T energy() const { return (norm2(sliding) + norm2(rolling)) / 2; }
 };
 
 // A point at which two bodies touch or nearly do, in SI.
@@ -34,17 +34,17 @@ struct Contact {
   bool hard = false;
   double mass = 0;  // along the normal, as the hard solver has it
 
-  [[nodiscard]] bool touches() const { return hard ? history.pressing > 0 : gap < 0; }
+  [[nodiscard]] RIPRAP_INLINE bool touches() const { return hard ? history.pressing > 0 : gap < 0; }
   // Under soft contact the elastic forces, without damping. The shear force acts on the first body.
-  [[nodiscard]] double normal_force(bool hertz) const {
+  [[nodiscard]] RIPRAP_INLINE double normal_force(bool hertz) const {
     return hard ? history.pressing : stiffness(hertz) * greater(-gap, 0.0);
   }
-  [[nodiscard]] Vec3 shear_force(bool hertz) const {
+  [[nodiscard]] RIPRAP_INLINE Vec3 shear_force(bool hertz) const {
     return (hard ? 1 : law.shear * root(stiffness(hertz))) * history.sliding;
   }
 
  private:
-  [[nodiscard]] double stiffness(bool hertz) const {
+  [[nodiscard]] RIPRAP_INLINE double stiffness(bool hertz) const {
     return share * secant_stiffness(hertz, law.stiffness, greater(-gap, 0.0));
   }
 };

@@ -45,25 +45,8 @@ std::uint32_t ContactLanes::acquire(const Surroundings& around, const Territory&
   };
   const std::uint32_t slot = has_hard_ ? coloured_slot(number(first), number(second)) : any_slot();
   most_used_ = std::max(most_used_, ++used_);
-  const PairLaw law = Conversion(around).law_between({first, second});
-  ContactPack& pack = contacts_[slot / pack_size];
-  const std::uint32_t lane = slot % pack_size;
-  pack.first[lane] = first;
-  pack.second[lane] = second;
-  pack.second_row[lane] = territory.row_of(second);
-  pack.stiffness[lane] = static_cast<float>(law.contact.stiffness);
-  pack.damping[lane] = static_cast<float>(law.contact.damping);
-  pack.shear[lane] = static_cast<float>(law.contact.shear);
-  pack.friction[lane] = static_cast<float>(law.contact.friction);
-  if (has_hard_) {
-    hard_[slot / pack_size].round[lane] = around.bodies.marked(second).shape->kind() == ShapeKind::sphere ? 1 : 0;
-    hard_[slot / pack_size].restitution[lane] = static_cast<float>(law.restitution);
-    hard_[slot / pack_size].tangential_restitution[lane] = static_cast<float>(law.tangential_restitution);
-  }
-  if (has_rolling_) {
-    rolling_[slot / pack_size].friction[lane] = static_cast<float>(law.rolling_friction);
-    rolling_[slot / pack_size].radius[lane] = static_cast<float>(law.radius);
-  }
+  view().set_pair(slot, {first, second}, territory.row_of(second), around.law_between({first, second}),
+                  around.bodies.marked(second).shape->kind() == ShapeKind::sphere);
   return slot;
 }
 
@@ -82,65 +65,15 @@ void ContactLanes::clear(std::uint32_t slot) {
   const std::uint32_t lane = slot % pack_size;
   pack.first[lane] = pack.second[lane] = pack.second_row[lane] = idle_body_;
   pack.stiffness[lane] = 0;
-  place(slot, {1, 0, 0}, 1);
-  set_history(slot, {});
+  view().place(slot, {1, 0, 0}, 1);
+  view().set_history(slot, {});
   if (!has_hard_) return;
   hard_[slot / pack_size].round[lane] = 0;
-  set_arms(slot, {}, {});
-}
-
-void ContactLanes::place(std::uint32_t slot, const Vec3f& normal, float gap) {
-  contacts_[slot / pack_size].normal.set(slot % pack_size, normal);
-  contacts_[slot / pack_size].gap[slot % pack_size] = gap;
-}
-
-void ContactLanes::set_arms(std::uint32_t slot, const Vec3f& first, const Vec3f& second) {
-  hard_[slot / pack_size].first_arm.set(slot % pack_size, first);
-  hard_[slot / pack_size].second_arm.set(slot % pack_size, second);
-}
-
-void ContactLanes::set_history(std::uint32_t slot, const History<float>& history) {
-  contacts_[slot / pack_size].spring.set(slot % pack_size, history.sliding);
-  if (has_hard_) hard_[slot / pack_size].pressing[slot % pack_size] = history.pressing;
-  if (has_rolling_) rolling_[slot / pack_size].spring.set(slot % pack_size, history.rolling);
-}
-
-History<float> ContactLanes::history(std::uint32_t slot) const {
-  return {contacts_[slot / pack_size].spring.get(slot % pack_size),
-          has_rolling_ ? rolling_[slot / pack_size].spring.get(slot % pack_size) : Vec3f{},
-          has_hard_ ? hard_[slot / pack_size].pressing[slot % pack_size] : 0};
-}
-
-void ContactLanes::copy_state(std::uint32_t slot, const ContactLanes& from, std::uint32_t source) {
-  const HardPack& hard = from.hard_[source / pack_size];
-  place(slot, from.normal(source), from.gap(source));
-  set_history(slot, from.history(source));
-  set_arms(slot, hard.first_arm.get(source % pack_size), hard.second_arm.get(source % pack_size));
+  view().set_arms(slot, {}, {});
 }
 
 Contact ContactLanes::contact(const Surroundings& around, const Conversion& conversion, std::uint32_t slot) const {
-  const ContactPack& pack = contacts_[slot / pack_size];
-  const std::uint32_t lane = slot % pack_size;
-  const double length = around.units.length;
-  const Vec3 normal = cast<double>(pack.normal.get(lane));
-  const double gap = length * pack.gap[lane];
-  const auto arm = [&](std::uint32_t body, VectorPack<float> HardPack::* stored, double sense) {
-    return has_hard_ ? length * cast<double>((hard_[slot / pack_size].*stored).get(lane))
-                     : (sense * (around.bodies.marked(body).size + gap) / 2) * normal;
-  };
-  const bool rolls = has_rolling_ && rolling_[slot / pack_size].friction[lane] > 0;
-  return {.first = pack.first[lane],
-          .second = pack.second[lane],
-          .first_arm = arm(pack.first[lane], &HardPack::first_arm, 1),
-          .second_arm = arm(pack.second[lane], &HardPack::second_arm, -1),
-          .normal = normal,
-          .gap = gap,
-          .law = conversion.in_si(
-              LawCoefficients<float>{pack.stiffness[lane], pack.damping[lane], pack.shear[lane], pack.friction[lane]}),
-          .rolling_radius = rolls ? length * rolling_[slot / pack_size].radius[lane] : 0,
-          .history = conversion.in_si(history(slot)),
-          .hard = has_hard_,
-          .mass = has_hard_ ? around.units.mass * hard_[slot / pack_size].normal_mass[lane] : 0};
+  return view().contact(slot, conversion, [&](std::uint32_t body) { return around.bodies.marked(body).size; });
 }
 
 ContactJob ContactLanes::job(ContactJob common) {

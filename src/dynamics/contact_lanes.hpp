@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "dynamics/colouring.hpp"
+#include "dynamics/slots.hpp"
 #include "dynamics/surroundings.hpp"
 
 namespace riprap {
@@ -22,20 +23,10 @@ class ContactLanes {
     contacts_[slot / pack_size].second_row[slot % pack_size] = second_row;
   }
 
-  // In internal units.
-  void place(std::uint32_t slot, const Vec3f& normal, float gap);
-  void set_arms(std::uint32_t slot, const Vec3f& first, const Vec3f& second);
-  void set_history(std::uint32_t slot, const History<float>& history);
-  [[nodiscard]] float gap(std::uint32_t slot) const { return contacts_[slot / pack_size].gap[slot % pack_size]; }
-  [[nodiscard]] float stiffness(std::uint32_t slot) const {
-    return contacts_[slot / pack_size].stiffness[slot % pack_size];
+  // Good until the next slot is acquired.
+  [[nodiscard]] Slots view() const {
+    return {contacts_.data(), has_rolling_ ? rolling_.data() : nullptr, has_hard_ ? hard_.data() : nullptr};
   }
-  [[nodiscard]] Vec3f normal(std::uint32_t slot) const {
-    return contacts_[slot / pack_size].normal.get(slot % pack_size);
-  }
-  [[nodiscard]] History<float> history(std::uint32_t slot) const;
-  void copy_state(std::uint32_t slot, const ContactLanes& from, std::uint32_t source);
-
   [[nodiscard]] Contact contact(const Surroundings& around, const Conversion& conversion, std::uint32_t slot) const;
   [[nodiscard]] ContactJob job(ContactJob common);
   [[nodiscard]] std::size_t slots() const { return count_; }
@@ -50,9 +41,9 @@ class ContactLanes {
   [[nodiscard]] std::uint32_t coloured_slot(std::uint32_t first, std::uint32_t second);
   void clear(std::uint32_t slot);
 
-  std::vector<ContactPack> contacts_;
-  std::vector<RollingPack> rolling_;
-  std::vector<HardPack> hard_;
+  mutable std::vector<ContactPack> contacts_;
+  mutable std::vector<RollingPack> rolling_;
+  mutable std::vector<HardPack> hard_;
   std::vector<std::uint32_t> vacant_;
   Colouring colouring_;  // in its place under hard contact
   std::uint32_t used_ = 0;

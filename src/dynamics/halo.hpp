@@ -10,11 +10,6 @@
 
 namespace riprap {
 
-inline void operator+=(Row& sum, const Row& other) {
-  sum.linear += other.linear;
-  sum.angular += other.angular;
-}
-
 // A row that stands in for a body.
 struct Delivery {
   std::uint32_t row;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "dynamics/device.hpp"
+
 namespace riprap {
 namespace {
 
@@ -12,23 +14,35 @@ constexpr int most_sweeps = 2000;
 // N sweeps in a step of h leave a contact sagging by its force over its mass, times h²/N. Returns the mean of that
 // acceleration, over the size.
 double mean_loading(const World& world) {
-  double sum = 0;
-  double count = 0;
+  LoadingSums loading;
+  if (world.device() != nullptr) {
+    loading = world.device()->loading();
+  } else {
+    world.for_each_contact([&](const Contact& contact) {
+      loading.add(contact, pair_size(world.roster().marked(contact.first), world.roster().marked(contact.second)));
+    });
+  }
+  sum_over_ranks(loading);
+  return loading.sum / std::max(loading.count, 1.0);
+}
+
+// On each body.
+std::vector<double> strongest_forces(const World& world) {
+  if (world.device() != nullptr) return world.device()->strongest_forces();
+  std::vector<double> forces(world.roster().slots());
   world.for_each_contact([&](const Contact& contact) {
-    if (!contact.touches() || contact.mass == 0) return;
-    const double size = pair_size(world.bodies().marked(contact.first), world.bodies().marked(contact.second));
-    sum += contact.history.pressing / (contact.mass * size);
-    ++count;
+    for (const std::uint32_t body : {contact.first, contact.second})
+      forces[body] = std::max(forces[body], contact.history.pressing);
   });
-  sum_over_ranks(sum, count);
-  return sum / std::max(count, 1.0);
+  world.roster().halo.gather(forces, [](double& most, double other) { most = std::max(most, other); });
+  return forces;
 }
 
 }  // namespace
 
 HardPlan plan_hard_steps(const World& world, const ClockSettings& settings) {
   const bool test = std::isfinite(settings.inertial_time);
-  const bool few = !test && world.bodies().count() <= few_bodies;
+  const bool few = !test && world.roster().count() <= few_bodies;
   const double falling = std::sqrt(world.smallest_size() / norm(world.gravity()));
   // A frozen normal errs by the square of the bound, which must stay well below the overlap.
   HardPlan plan{.solver = {test ? 4 : 8},
@@ -53,13 +67,8 @@ HardPlan plan_hard_steps(const World& world, const ClockSettings& settings) {
 void weigh_down_chains(World& world, const ClockSettings& settings, double step, int sweeps) {
   constexpr double deepest_sag = 5 * hard_overlap;
   constexpr double fading = 0.9;  // a chain that has just let go often takes load again
-  const Bodies& bodies = world.bodies();
-  std::vector<double> forces(bodies.slots());
-  world.for_each_contact([&](const Contact& contact) {
-    for (const std::uint32_t body : {contact.first, contact.second})
-      forces[body] = std::max(forces[body], contact.history.pressing);
-  });
-  bodies.halo.gather(forces, [](double& most, double other) { most = std::max(most, other); });
+  const Bodies& bodies = world.roster();
+  const std::vector<double> forces = strongest_forces(world);
   const double bearable = deepest_sag * settings.working_size * sweeps / (step * step);  // force over mass
   std::vector<double> extra(bodies.slots());
   double own = 0;

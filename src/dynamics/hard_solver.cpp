@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "dynamics/burdens.hpp"
+#include "dynamics/device.hpp"
 #include "dynamics/tiles.hpp"
 
 namespace riprap {
@@ -20,26 +22,24 @@ double push_of(const HardSolver::Parts& parts) {
   return job.kick * job.step * job.force_unit / (job.length_unit * parts.mass_unit);
 }
 
-Row divided_by(const Row& row, float by) { return {.linear = row.linear / by, .angular = row.angular / by}; }
-
 ContactJob lanes_of(const HardSolver::Parts& parts, Tile& tile) {
-  return tile.shapes.job({.virial = parts.job.periodic ? &tile.virial : nullptr, .strain = parts.job.strain});
+  return tile.shapes.job({.periodic = parts.job.periodic,
+                          .virial = parts.job.periodic ? &tile.virial : nullptr,
+                          .strain = parts.job.strain});
+}
+
+Units units_of(const HardSolver::Parts& parts) {
+  return {parts.job.length_unit, parts.job.force_unit, parts.mass_unit};
 }
 
 Row mobility_row(const HardSolver::Parts& parts, std::uint32_t body, double copies) {
-  const double scale =
-      copies * parts.mass_unit / (parts.bodies.facts(body).inverse_mass > 0 ? parts.bodies.ballast(body) : 1);
-  const Vec3 moments = (scale * parts.job.length_unit * parts.job.length_unit) * parts.bodies.inverse_inertia(body);
-  const Mat3 axes = to_matrix(parts.bodies.orientation(body));
-  const Mat3 scaled{times(moments, axes.x), times(moments, axes.y), times(moments, axes.z)};
-  return {cast<float>(Vec3{dot(scaled.x, axes.x), dot(scaled.y, axes.y), dot(scaled.z, axes.z)}),
-          static_cast<float>(scale * parts.bodies.facts(body).inverse_mass),
-          cast<float>(Vec3{dot(scaled.y, axes.z), dot(scaled.z, axes.x), dot(scaled.x, axes.y)})};
+  return parts.bodies.lane(body).mobility(parts.bodies.facts(body), copies, units_of(parts));
 }
 
 }  // namespace
 
 int HardSolver::solve(const Parts& parts) {
+  if (parts.device != nullptr) brief_device(parts);
   if (prepared_for_ != parts.job.step) prepare(parts);
   if (settings.tolerance == 0) {
     predict(parts, parts.job.kick);
@@ -91,15 +91,37 @@ int HardSolver::converge(const Parts& parts) {
 }
 
 void HardSolver::prepare(const Parts& parts) {
-  const Bodies& bodies = parts.bodies;
-  trial_.resize(bodies.loads.size());
-  mobilities_.resize(bodies.slots());
-  list_copies(parts);
-  weigh_walls(parts);
+  if (parts.device != nullptr) {
+    mobilities_.assign(parts.bodies.named(), {});
+    weigh_walls(parts, parts.device->points_on_named());
+  } else {
+    trial_.resize(parts.bodies.loads.size());
+    mobilities_.resize(parts.bodies.slots());
+    list_copies(parts);
+    weigh_walls(parts);
+  }
   load(parts);
   predict(parts, 0);
   for_each_tile(parts.tiles, [&](Tile& tile) { parts.kernels.prepare_hard(job_for(parts, tile)); });
+  if (parts.device != nullptr) parts.device->prepare(job_for(parts, parts.tiles.front()), mobilities_);
   prepared_for_ = parts.job.step;
+}
+
+void HardSolver::brief_device(const Parts& parts) {
+  std::vector<CarriageAnswer> answers;
+  std::vector<DeviceMount> mounts;
+  for (Carriage carriage : parts.carriages) {
+    const auto first = static_cast<std::uint32_t>(mounts.size());
+    for (const Carriage::Mount& mount : carriage.mounts)
+      mounts.push_back({parts.bodies.index_of(mount.body), mount.linear, mount.angular});
+    const double limit = std::exchange(carriage.speed_limit, HUGE_VAL);
+    answers.push_back({first, static_cast<std::uint32_t>(mounts.size()),
+                       carriage.speed_under(0, parts.job.kick, parts.job.step),
+                       parts.job.kick * carriage.mobility(parts.job.kick, parts.job.step),
+                       carriage.inverse_mass > 0 ? limit : HUGE_VAL});
+  }
+  parts.device->put_named(parts.bodies.packs_from(0));
+  parts.device->set_carriages(answers, mounts);
 }
 
 void HardSolver::list_copies(const Parts& parts) {
@@ -114,13 +136,11 @@ void HardSolver::list_copies(const Parts& parts) {
     const ContactJob lanes = tile.shapes.job({});
     for (std::uint32_t slot = 0; slot < lanes.count; ++slot) {
       const ContactPack& pack = lanes.contacts[slot / pack_size];
-      HardPack& hard = lanes.hard[slot / pack_size];
       const std::uint32_t lane = slot % pack_size;
       const std::uint32_t second = pack.second[lane];
       const bool wall = second < bodies.named() && bodies.facts(second).inverse_mass == 0;
-      hard.second_source[lane] = wall ? second : pack.second_row[lane];
-      hard.second_moves[lane] = wall ? 0 : 1;
-      hard.second_feels[lane] = wall && mounted[second] != 0 && pack.second_row[lane] != second ? 1 : 0;
+      Slots{.hard = lanes.hard}.set_source(slot, wall ? second : pack.second_row[lane], wall,
+                                           wall && mounted[second] != 0 && pack.second_row[lane] != second);
       ++users_[pack.second_row[lane]];
       if (pack.first[lane] < bodies.named()) named_in_use_[pack.first[lane]] = 1;
     }
@@ -170,15 +190,20 @@ void HardSolver::count_named_copies(const Parts& parts) {
     mobilities_[body] = mobility_row(parts, body, named_copies_[body]);
 }
 
-// All of a carriage's contacts push it at once, so each takes it for that many times lighter than it is.
 void HardSolver::weigh_walls(const Parts& parts) {
   const Bodies& bodies = parts.bodies;
-  const double length = parts.job.length_unit;
   std::vector<double> contacts(users_.begin(), users_.begin() + bodies.named());
   for (const Shared& shared : copies_.front().bodies) {
     for (std::uint32_t i = shared.begin; i < shared.end; ++i) contacts[shared.body] += users_[copies_.front().rows[i]];
   }
   sum_over_ranks(contacts);
+  weigh_walls(parts, contacts);
+}
+
+// All of a carriage's contacts push it at once, so each takes it for that many times lighter than it is.
+void HardSolver::weigh_walls(const Parts& parts, const std::vector<double>& contacts) {
+  const Bodies& bodies = parts.bodies;
+  const double length = parts.job.length_unit;
   for (const Carriage& carriage : parts.carriages) {
     double all = 0;
     for (const Carriage::Mount& mount : carriage.mounts) all += contacts[bodies.index_of(mount.body)];
@@ -194,6 +219,12 @@ void HardSolver::weigh_walls(const Parts& parts) {
 
 // Sets the trial motions to what the present loads would make of the bodies' own.
 void HardSolver::predict(const Parts& parts, double kick) {
+  if (parts.device != nullptr) {
+    BodyJob job = parts.job;
+    job.kick = kick;
+    parts.device->predict(job);
+    return;
+  }
   for_each_tile(parts.tiles, [&](Tile& tile) {
     BodyJob job = tile.body_job(parts.bodies, parts.job);
     job.kick = kick;
@@ -212,6 +243,22 @@ void HardSolver::predict(const Parts& parts, double kick) {
 }
 
 void HardSolver::sweep(const Parts& parts, bool judged, bool backward) {
+  SweepTally all;
+  if (parts.device != nullptr) {
+    HardJob job = job_for(parts, parts.tiles.front());
+    job.judged = judged;
+    job.backward = backward;
+    all = parts.device->sweep(job, parts.job.step);
+  } else {
+    all = sweep_tiles(parts, judged, backward);
+  }
+  if (!judged) return;
+  sum_over_ranks(all.change2, all.scale2);
+  scale2_ = all.scale2;
+  residual_ = all.change2 > 0 ? std::sqrt(all.change2 / std::max(all.scale2, all.change2)) : 0;
+}
+
+SweepTally HardSolver::sweep_tiles(const Parts& parts, bool judged, bool backward) {
   tallies_.resize(parts.tiles.size());
   for_each_tile(parts.tiles, [&](Tile& tile) {
     HardJob job = job_for(parts, tile);
@@ -222,12 +269,9 @@ void HardSolver::sweep(const Parts& parts, bool judged, bool backward) {
   merge(parts);
   move_walls(parts);
   if (parts.linkage != nullptr) move_linkage(parts, true);
-  if (!judged) return;
   SweepTally all;
-  for (const SweepTally& one : tallies_) all = {all.change2 + one.change2, all.scale2 + one.scale2};
-  sum_over_ranks(all.change2, all.scale2);
-  scale2_ = all.scale2;
-  residual_ = all.change2 > 0 ? std::sqrt(all.change2 / std::max(all.scale2, all.change2)) : 0;
+  for (const SweepTally& one : tallies_) all += one;
+  return all;
 }
 
 Row HardSolver::sum_of(const Copies& copies, const Shared& shared, Row sum) const {
@@ -285,7 +329,7 @@ void HardSolver::renew_ghosts(const Parts& parts) {
 
 void HardSolver::move_walls(const Parts& parts) {
   const BodyJob& job = parts.job;
-  const Units units{job.length_unit, job.force_unit};
+  const Units units = units_of(parts);
   for (const Carriage& carriage : parts.carriages) {
     for (const Carriage::Mount& mount : carriage.mounts) trial_[parts.bodies.index_of(mount.body)] = {};
   }
@@ -307,7 +351,7 @@ void HardSolver::move_linkage(const Parts& parts, bool swept) {
   const auto row_of = [&](const Linkage::Member& member) {
     return std::pair(cast<float>((job.step / job.length_unit) * member.velocity), cast<float>(job.step * member.spin));
   };
-  if (!swept) read_loads(*parts.linkage, bodies, {job.length_unit, job.force_unit});
+  if (!swept) read_loads(*parts.linkage, bodies, units_of(parts));
   for (Linkage::Member& member : parts.linkage->members) {
     if (!swept) break;
     const std::uint32_t index = bodies.index_of(member.id);
@@ -330,6 +374,13 @@ void HardSolver::move_linkage(const Parts& parts, bool swept) {
 
 void HardSolver::load(const Parts& parts) {
   Row* loads = parts.bodies.loads.data();
+  if (parts.device != nullptr) {
+    parts.device->load_hard({.lanes = lanes_of(parts, parts.tiles.front())});
+    const StepSums sums = parts.device->sums(loads);
+    parts.tiles.front().virial = sums.virial;
+    parts.tiles.front().moved = {};
+    return;
+  }
   for_each_tile(parts.tiles, [&](Tile& tile) {
     const Territory& own = tile.territory;
     std::fill(loads + own.begin, loads + own.end, Row{});
@@ -343,10 +394,18 @@ void HardSolver::load(const Parts& parts) {
     for (const Delivery& delivery : tile.deliveries) loads[delivery.row] = {};
   });
   if (std::span<Row> named(loads, parts.bodies.named()); !named.empty()) sum_over_ranks(named);
-  if (parts.job.step > 0) load_burdens(parts.bodies, {parts.job.length_unit, parts.job.force_unit});
+  if (parts.job.step > 0) load_burdens(parts.bodies, units_of(parts));
 }
 
 Losses<double> HardSolver::advance(const Parts& parts, Row* motions, bool rehearse) {
+  if (parts.device != nullptr) {
+    HardJob job = job_for(parts, parts.tiles.front());
+    job.rehearse = rehearse;
+    parts.device->advance_hard(job);
+    const StepSums sums = parts.device->sums(nullptr);
+    parts.tiles.front().moved = sums.grains;
+    return sums.losses;
+  }
   for_each_tile(parts.tiles, [&](Tile& tile) {
     HardJob job = job_for(parts, tile);
     job.motions = motions;

@@ -8,6 +8,7 @@
 
 namespace riprap {
 
+class DeviceWorld;
 struct Tile;
 
 struct SolverSettings {
@@ -25,7 +26,8 @@ struct SolverSettings {
 // Tiles sweep at the same time. A body that several of them touch is split among them: each has a copy with its share
 // of the mass, and the copies are averaged after every sweep. Walls stand still through a sweep, and then their
 // carriages answer to all the contacts at once. Jointed bodies are free through a sweep, and then their joints are
-// solved directly. Tiles of other ranks have copies in the same way.
+// solved directly. Tiles of other ranks have copies in the same way. A device takes all contacts by colours,
+// and splits only the bodies that have many.
 class HardSolver {
  public:
   // The parts of the world that it works on. `job` has the step.
@@ -37,6 +39,7 @@ class HardSolver {
     BodyJob job;
     double mass_unit;
     Linkage* linkage = nullptr;
+    DeviceWorld* device = nullptr;
   };
 
   SolverSettings settings;
@@ -74,8 +77,11 @@ class HardSolver {
                                     std::uint32_t first_remote) const;
   void count_named_copies(const Parts& parts);
   void weigh_walls(const Parts& parts);
+  void weigh_walls(const Parts& parts, const std::vector<double>& contacts);
+  static void brief_device(const Parts& parts);
   void predict(const Parts& parts, double kick);
   void sweep(const Parts& parts, bool judged, bool backward);
+  [[nodiscard]] SweepTally sweep_tiles(const Parts& parts, bool judged, bool backward);
   [[nodiscard]] Row sum_of(const Copies& copies, const Shared& shared, Row sum) const;
   void set_copies(const Copies& copies, const Shared& shared, const Row& row);
   void merge(const Parts& parts);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "collision/manifold.hpp"
 #include "dynamics/contact.hpp"
 
@@ -15,12 +13,12 @@ struct NewPoint {
 
 // Hands the history of a point that was found earlier to the nearest new one that touches. Where several arrive at one
 // point, their energies add. `heirs(i)` is the history of site i.
-template <class T, class Heirs>
-void bequeath(const Vec3& position, const Vec3& normal, const History<T>& history, std::span<const NewPoint> sites,
-              const Heirs& heirs) {
+template <class T, class HistoryOf>
+RIPRAP_PORTABLE void bequeath(const Vec3& position, const Vec3& normal, const History<T>& history, Span<NewPoint> sites,
+                              const HistoryOf& heirs) {
   int heir = -1;
   double nearest = HUGE_VAL;
-  for (int i = 0; i < std::ssize(sites); ++i) {
+  for (int i = 0; i < static_cast<int>(sites.size()); ++i) {
     // The normal tells apart the two sides of a crease.
     const double distance = norm2(sites[i].point->position - position) + 0.1 * norm2(sites[i].normal - normal);
     if (sites[i].point->gap >= 0 || distance >= nearest || dot(sites[i].normal, normal) < 0.5) continue;
@@ -42,12 +40,12 @@ void bequeath(const Vec3& position, const Vec3& normal, const History<T>& histor
 }
 
 // Under hard contact the history is the force, from which the next sweeps start. Where several arrive, they add.
-template <class T, class Heirs>
-void bequeath_force(const Vec3& position, const Vec3& normal, const History<T>& force, std::span<const NewPoint> sites,
-                    const Heirs& heirs) {
+template <class T, class HistoryOf>
+RIPRAP_PORTABLE void bequeath_force(const Vec3& position, const Vec3& normal, const History<T>& force,
+                                    Span<NewPoint> sites, const HistoryOf& heirs) {
   int heir = -1;
   double nearest = HUGE_VAL;
-  for (int i = 0; i < std::ssize(sites); ++i) {
+  for (int i = 0; i < static_cast<int>(sites.size()); ++i) {
     const ContactPoint& point = *sites[i].point;
     const double distance =
         norm2(point.position - position) + 0.1 * norm2(sites[i].normal - normal) + 10 * greater(point.gap, 0.0);

@@ -49,7 +49,8 @@ struct ContactJob {
   Row* loads = nullptr;
   float per_step = 0;  // scaled like the contacts' damping
   bool hertz = true;
-  // In periodic space: where the contacts add their stress times the volume, and its strain in this step.
+  bool periodic = false;
+  // There: where the contacts add their stress times the volume, and its strain in this step.
   Tensor* virial = nullptr;
   Tensor strain;
 };
@@ -72,6 +73,11 @@ struct HardJob {
 struct SweepTally {
   double change2 = 0;
   double scale2 = 0;
+
+  RIPRAP_INLINE void operator+=(const SweepTally& other) {
+    change2 += other.change2;
+    scale2 += other.scale2;
+  }
 };
 
 // Pairs of up to `size` points. Each pack of them has that many packs of points and of rolling, and their links.

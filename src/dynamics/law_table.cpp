@@ -84,16 +84,6 @@ LawTable::LawTable(const std::vector<Material>& materials, const ContactSettings
   }
 }
 
-PairLaw LawTable::law(int first, int second, double radius, double mass) const {
-  PairLaw pair = unit_laws_[static_cast<std::size_t>(first) * count_ + second];
-  pair.radius = radius;
-  if (hertz_) pair.contact.stiffness *= std::sqrt(radius);
-  pair.contact.damping *= std::sqrt(mass);
-  pair.contact.friction *= grip_;
-  pair.rolling_friction *= grip_;
-  return pair;
-}
-
 double LawTable::overlap_under(double force, const PairLaw& pair) const {
   return std::pow(force / pair.contact.stiffness, hertz_ ? 2.0 / 3 : 1.0);
 }

@@ -2,26 +2,20 @@
 
 #include <vector>
 
-#include "dynamics/contact_law.hpp"
+#include "dynamics/law_view.hpp"
 #include "dynamics/material.hpp"
 
 namespace riprap {
-
-struct PairLaw {
-  LawCoefficients<double> contact;
-  double rolling_friction = 0;
-  double radius = 0;       // effective
-  double restitution = 0;  // these two for hard contact
-  double tangential_restitution = 0;
-};
 
 // The law between any two materials. Walls and grains combine by the same rules.
 class LawTable {
  public:
   LawTable(const std::vector<Material>& materials, const ContactSettings& settings);
 
-  // `radius` and `mass` are the pair's effective ones. With no mass there is no damping.
-  [[nodiscard]] PairLaw law(int first, int second, double radius, double mass) const;
+  [[nodiscard]] PairLaw law(int first, int second, double radius, double mass) const {
+    return view().law(first, second, radius, mass);
+  }
+  [[nodiscard]] LawView view() const { return {unit_laws_, count_, hertz_, hard_, rolls_, grip_}; }
 
   // The part of their friction that materials have. Preparing a specimen takes some or all of it away.
   void set_grip(double grip) { grip_ = grip; }
@@ -42,7 +36,7 @@ class LawTable {
   }
 
  private:
-  std::vector<PairLaw> unit_laws_;  // at unit radius and mass
+  std::vector<PairLaw> unit_laws_;
   int count_;
   bool hertz_;
   bool hard_;

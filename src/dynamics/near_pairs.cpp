@@ -69,17 +69,11 @@ class PairFinder {
   }
 
  private:
-  // A pair has one contact, so it must not touch through two faces.
   void check_room(const Vec3& cell) {
     for (std::uint32_t body = 0; body < bodies_.slots(); ++body) {
       if (bounded(body)) largest_radius_ = std::max(largest_radius_, ball_of(body).radius);
     }
-    const double narrowest = -(-cell)[largest_axis(-cell)];
-    if (narrowest > 4 * largest_radius_ - skin_) return;
-    throw RunError(
-        fmt::format("The periodic cell has come to {:.3g} m on one side, and must hold two grains of {:.3g} m. Use "
-                    "more grains, or a smaller strain.",
-                    narrowest, 2 * largest_radius_ - skin_));
+    check_period(cell, largest_radius_, skin_);
   }
 
   void find_neighbours(const Ball& ball, std::vector<std::uint32_t>& found) const {
@@ -118,20 +112,14 @@ class PairFinder {
   void file(const Territory& territory, BodyPair pair, Found& pairs) const {
     const Bodies::Facts& one = bodies_.facts(pair.first);
     const Bodies::Facts& other = bodies_.facts(pair.second);
-    if (one.motion == Motion::fixed && other.motion == Motion::fixed) return;
-    if (!one.collides || !other.collides || (one.confines && other.confines)) return;
+    if (!may_meet(one, other)) return;
     if (!one.grain && !other.grain && bodies_.apart.contains(std::minmax(one.id, other.id))) return;
     if (one.bonded && other.bonded && (bodies_.cohesion == nullptr || bodies_.cohesion->ties(one.id, other.id))) return;
-    const auto loose = [](const Bodies::Facts& body) { return body.motion == Motion::free && !body.jointed; };
-    if ((one.confines || other.confines) && !loose(one) && !loose(other)) return;
     const Placed& a = bodies_.marked(pair.first);
     const Placed& b = bodies_.marked(pair.second);
     const bool spheres = !hard_ && a.shape->kind() == ShapeKind::sphere && b.shape->kind() == ShapeKind::sphere;
-    // The order must outlast a rearrangement, and be the same on two ranks, so ids break ties.
-    if (spheres ? (one.ghost || other.ghost) && other.id < one.id
-                : goes_first(b, a) || (!goes_first(a, b) && other.id < one.id)) {
+    if (spheres ? (one.ghost || other.ghost) && other.id < one.id : leads(b, other.id, a, one.id))
       std::swap(pair.first, pair.second);
-    }
     const Bodies::Facts& holder = bodies_.facts(holder_of(bodies_, pair));
     if (holder.ghost || (!holder.grain && !first_rank())) return;
     if (!spheres && !can_touch(bodies_.marked(pair.first), bodies_.marked(pair.second))) return;
@@ -154,6 +142,15 @@ class PairFinder {
 };
 
 }  // namespace
+
+void check_period(const Vec3& cell, double largest_radius, double skin) {
+  const double narrowest = -(-cell)[largest_axis(-cell)];
+  if (narrowest > 4 * largest_radius - skin) return;
+  throw RunError(
+      fmt::format("The periodic cell has come to {:.3g} m on one side, and must hold two grains of {:.3g} m. Use "
+                  "more grains, or a smaller strain.",
+                  narrowest, 2 * largest_radius - skin));
+}
 
 std::vector<NearPairs> near_pairs(const std::vector<Tile>& tiles, const Bodies& bodies, double skin, bool hard) {
   const PairFinder finder(bodies, skin, hard);

@@ -35,6 +35,15 @@ struct alignas(32) Row {
 };
 static_assert(sizeof(Row) == 32);
 
+RIPRAP_INLINE void operator+=(Row& sum, const Row& other) {
+  sum.linear += other.linear;
+  sum.angular += other.angular;
+}
+
+RIPRAP_INLINE Row divided_by(const Row& row, float by) {
+  return {.linear = row.linear / by, .angular = row.angular / by};
+}
+
 // In SI. Velocities are those of the last half step.
 struct alignas(64) BodyPack {
   VectorPack<double> position;

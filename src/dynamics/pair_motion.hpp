@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/surroundings.hpp"
+#include "collision/shape_pair.hpp"
 
 namespace riprap {
 
@@ -10,10 +10,18 @@ struct PairPose {
   Quaternion<float> second;
 };
 
-inline PairPose pose_of(const Bodies& bodies, BodyPair pair) {
-  return {cast<float>(bodies.offset(pair.first, pair.second)), cast<float>(bodies.marked(pair.first).orientation),
-          cast<float>(bodies.marked(pair.second).orientation)};
-}
+// Two bodies as they were last marked.
+struct MarkedPair {
+  const Placed& first;
+  const Placed& second;
+  Vec3 offset;         // to the second's nearest image
+  float first_radius;  // how far their outlines move for each radian
+  float second_radius;
+
+  [[nodiscard]] RIPRAP_INLINE PairPose pose() const {
+    return {cast<float>(offset), cast<float>(first.orientation), cast<float>(second.orientation)};
+  }
+};
 
 // Bounds on how far a pair has moved.
 struct PairMotion {
@@ -21,13 +29,10 @@ struct PairMotion {
   float closing = 0;  // of one surface against the other, wherever they may be within `reach` of each other
 };
 
-inline PairMotion motion_since(const PairPose& earlier, const Bodies& bodies, BodyPair pair, float reach) {
-  const Placed& a = bodies.marked(pair.first);
-  const Placed& b = bodies.marked(pair.second);
-  const PairPose now = pose_of(bodies, pair);
+RIPRAP_PORTABLE PairMotion motion_since(const PairPose& earlier, const MarkedPair& pair, float reach) {
+  const auto& [a, b, offset, first_radius, second_radius] = pair;
+  const PairPose now = pair.pose();
   const float distance = norm(now.offset);
-  const auto first_radius = static_cast<float>(bodies.turning_radius(pair.first));
-  const auto second_radius = static_cast<float>(bodies.turning_radius(pair.second));
   const Vec3f shift = now.offset - earlier.offset;
   if (first_radius + second_radius == 0) return {norm(shift), norm(shift)};
   const float turning =

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "dynamics/pair_motion.hpp"
 #include "dynamics/shape_points.hpp"
 
 namespace riprap {
@@ -48,13 +47,6 @@ class ShapeContacts {
     BodyPair pair;
     float due = 0;  // the sum of the two odometers at which the pair may have moved too far
   };
-  // Read when the watch is due.
-  struct Memory {
-    PairPose pose;                   // at its last refresh
-    float slack = 0;                 // how far it may move from there
-    float until_search = 0;          // and close, before its points must be looked for afresh
-    std::uint32_t features[2] = {};  // as the last manifold left them
-  };
   struct Due {
     std::uint32_t index;
     float closed;
@@ -65,7 +57,7 @@ class ShapeContacts {
                Findings& findings);
 
   std::vector<Watch> watches_;
-  std::vector<Memory> memories_;
+  std::vector<PairMemory> memories_;  // read when the watch is due
   std::vector<ShapePoints::Holding> holdings_;
   ShapePoints points_;
 };

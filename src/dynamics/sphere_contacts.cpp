@@ -19,7 +19,8 @@ Findings SphereContacts::fill(const Surroundings& around, const Territory& terri
   for (const BodyPair& pair : pairs) {
     Watch& watch = watches_.emplace_back(pair);
     look_at(around, territory, watch, findings);
-    if (watch.slot != Bodies::none && lanes_.gap(watch.slot) < 0) lanes_.set_history(watch.slot, recall(pair));
+    if (watch.slot != Bodies::none && lanes_.view().gap(watch.slot) < 0)
+      lanes_.view().set_history(watch.slot, recall(pair));
   }
   return findings;
 }
@@ -59,23 +60,17 @@ void SphereContacts::look_at(const Surroundings& around, const Territory& territ
   const auto [first, second] = watch.pair;
   const Placed& a = around.bodies.marked(first);
   const Placed& b = around.bodies.marked(second);
-  const Vec3 offset = around.bodies.offset(first, second);
-  const double distance = norm(offset);
-  const double gap = distance - (a.size + b.size) / 2;
-  const double margin = 2 * around.margins.allowance;
-  const double travelled = around.bodies.odometer(first) + around.bodies.odometer(second);
-  if (gap >= margin) {
+  const SphereSighting seen(around.bodies.offset(first, second), a.size + b.size, around.margins);
+  watch.due = seen.due(around.bodies.odometer(first) + around.bodies.odometer(second));
+  if (!seen.near()) {
     if (watch.slot != Bodies::none) lanes_.release(watch.slot);
     watch.slot = Bodies::none;
-    watch.due = static_cast<float>(travelled + gap - margin);
     return;
   }
   // Taking gap and normal from the positions again keeps round-off from building up.
   if (watch.slot == Bodies::none) watch.slot = lanes_.acquire(around, territory, first, second);
-  lanes_.place(watch.slot, distance > 0 ? cast<float>(offset / distance) : Vec3f{0, 0, 1},
-               static_cast<float>(gap / around.units.length));
-  watch.due = static_cast<float>(travelled + 2 * margin);
-  findings.note_overlap(around.bodies, first, second, -gap / std::min(a.size, b.size));
+  lanes_.view().place(watch.slot, seen.normal(), static_cast<float>(seen.gap / around.units.length));
+  around.note_overlap(findings, watch.pair, -seen.gap / std::min(a.size, b.size));
 }
 
 void SphereContacts::hasten(float distance) {
@@ -83,10 +78,12 @@ void SphereContacts::hasten(float distance) {
 }
 
 void SphereContacts::retire() {
-  const auto remembers = [&](const Watch& watch) { return watch.slot != Bodies::none && lanes_.gap(watch.slot) < 0; };
+  const auto remembers = [&](const Watch& watch) {
+    return watch.slot != Bodies::none && lanes_.view().gap(watch.slot) < 0;
+  };
   retired_.reserve(std::ranges::count_if(watches_, remembers));
   for (const Watch& watch : watches_) {
-    if (remembers(watch)) retired_.emplace_back(watch.pair, lanes_.history(watch.slot));
+    if (remembers(watch)) retired_.emplace_back(watch.pair, lanes_.view().history(watch.slot));
   }
   watches_ = std::vector<Watch>();
   lanes_ = ContactLanes(false, false, 0);
@@ -102,26 +99,24 @@ Losses<double> SphereContacts::load(const Kernels& kernels, const ContactJob& co
 }
 
 void SphereContacts::visit(const Surroundings& around, float widest, const ContactVisitor& visitor) const {
-  const Conversion conversion(around);
+  const Conversion conversion = around.conversion();
   for (std::uint32_t slot = 0; slot < lanes_.slots(); ++slot) {
-    if (lanes_.gap(slot) < widest && lanes_.stiffness(slot) > 0) visitor(lanes_.contact(around, conversion, slot));
+    if (lanes_.view().gap(slot) < widest && lanes_.view().stiffness(slot) > 0)
+      visitor(lanes_.contact(around, conversion, slot));
   }
 }
 
 void SphereContacts::edit(const Surroundings& around, const ContactEditor& editor) {
-  const Conversion conversion(around);
+  const Conversion conversion = around.conversion();
   for (std::uint32_t slot = 0; slot < lanes_.slots(); ++slot) {
-    if (lanes_.stiffness(slot) > 0)
-      lanes_.set_history(slot, conversion.inside(editor(lanes_.contact(around, conversion, slot))));
+    if (lanes_.view().stiffness(slot) > 0)
+      lanes_.view().set_history(slot, conversion.inside(editor(lanes_.contact(around, conversion, slot))));
   }
 }
 
 double SphereContacts::energy(bool hertz) const {
   double sum = 0;
-  for (std::uint32_t slot = 0; slot < lanes_.slots(); ++slot) {
-    sum +=
-        normal_energy(hertz, lanes_.stiffness(slot), std::max(-lanes_.gap(slot), 0.0F)) + lanes_.history(slot).energy();
-  }
+  for (std::uint32_t slot = 0; slot < lanes_.slots(); ++slot) sum += lanes_.view().energy(slot, hertz);
   return sum;
 }
 

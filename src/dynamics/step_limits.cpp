@@ -4,66 +4,67 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "dynamics/device.hpp"
 
 namespace riprap {
 namespace {
 
-// Also sums the supports and the typical overlap.
-std::vector<Suspension> suspensions_of(const World& world, double expected_overlap, StepLimits& limits) {
-  const Bodies& bodies = world.bodies();
-  const bool hertz = world.laws().hertz();
-  std::vector<Suspension> suspensions(bodies.slots());
-  double force_sum = 0;
-  world.for_each_contact(
-      [&](const Contact& contact) {
-        const double secant = secant_stiffness(hertz, contact.law.stiffness, std::max(-contact.gap, expected_overlap));
-        const double tangent = secant * (hertz ? 1.5 : 1.0);
-        const double normal = contact.share * tangent;
-        // Points that share a patch trade force as it rocks, which stiffens it.
-        const double trading = contact.share * (1 - contact.share) * tangent;
-        const double viscosity = contact.share * contact.law.damping * std::sqrt(secant);
-        const double shear = contact.share * secant * contact.law.shear * contact.law.shear;
-        const double grips = contact.law.friction > 0 ? 1 : 0;
-        const bool both_free = bodies.facts(contact.first).inverse_mass * bodies.facts(contact.second).inverse_mass > 0;
-        const auto add_to = [&](std::uint32_t body, const Vec3& arm) {
-          if (body < bodies.named()) {
-            limits.supports[body].stiffness += normal;
-            limits.supports[body].viscosity += viscosity;
-          }
-          const double factor = (both_free ? 2 : 1) * bodies.facts(body).inverse_mass;
-          if (factor == 0) return;
-          const double per_size = 1 / bodies.marked(body).size;
-          const double rolling = contact.rolling_radius * per_size;
-          const auto scaled = [&](double value) { return static_cast<float>(factor * value); };
-          suspensions[body].add(
-              cast<float>(per_size * arm), cast<float>(contact.normal),
-              {scaled(normal + trading), scaled(grips * shear), scaled(shear * rolling * rolling + 0.3 * trading),
-               scaled(viscosity), scaled(grips * shear_damping * contact.law.shear * viscosity)});
-        };
-        add_to(contact.first, contact.first_arm);
-        add_to(contact.second, contact.second_arm);
-        const Vec3 branch = contact.first_arm - contact.second_arm;
-        limits.cell_stiffness += normal * times(branch, branch);
-        limits.cell_viscosity += viscosity * times(branch, branch);
-        const double force = contact.normal_force(hertz);
-        limits.typical_overlap -=
-            force * contact.gap / pair_size(bodies.marked(contact.first), bodies.marked(contact.second));
-        force_sum += force;
-      },
-      expected_overlap);
-  bodies.halo.gather(suspensions);
-  std::span<Suspension> named(suspensions.data(), bodies.named());
-  sum_over_ranks(named, limits.supports, limits.cell_stiffness, limits.cell_viscosity, limits.typical_overlap,
-                 force_sum);
-  if (force_sum > 0) limits.typical_overlap /= force_sum;
-  return suspensions;
-}
+// How each body vibrates on its contacts. The CPU works that out only where it matters.
+class Vibrations {
+ public:
+  // Also sums the supports and the typical overlap.
+  Vibrations(const World& world, double expected_overlap, StepLimits& limits) : bodies_(world.roster()) {
+    const StiffnessSums sums = world.device() != nullptr
+                                   ? world.device()->stiffness(expected_overlap, limits.supports, known_)
+                                   : suspend(world, expected_overlap, limits.supports);
+    limits.cell_stiffness = sums.cell_stiffness;
+    limits.cell_viscosity = sums.cell_viscosity;
+    limits.typical_overlap = sums.force > 0 ? sums.overlap / sums.force : sums.overlap;
+  }
 
-Vec3f agility_of(const Bodies& bodies, std::uint32_t body) {
-  const double size = bodies.marked(body).size;
-  const Vec3f squares = cast<float>((size * size / bodies.facts(body).inverse_mass) * bodies.inverse_inertia(body));
-  return {root(squares.x), root(squares.y), root(squares.z)};
-}
+  [[nodiscard]] Vibration fastest(std::uint32_t body) const {
+    if (!known_.empty()) return known_[body];
+    return suspensions_[body].empty() ? Vibration{}
+                                      : suspensions_[body].fastest(bodies_.orientation(body), agility(body));
+  }
+  [[nodiscard]] Vibration at_most(std::uint32_t body) const {
+    if (!known_.empty()) return known_[body];
+    return suspensions_[body].empty() ? Vibration{} : suspensions_[body].at_most(agility(body));
+  }
+
+ private:
+  StiffnessSums suspend(const World& world, double expected_overlap, std::vector<Support>& supports) {
+    const bool hertz = world.laws().hertz();
+    suspensions_.resize(bodies_.slots());
+    StiffnessSums sums;
+    world.for_each_contact(
+        [&](const Contact& contact) {
+          const ContactSprings springs(contact, hertz, expected_overlap);
+          const auto add_to = [&](std::uint32_t body, const Vec3& arm, std::uint32_t other) {
+            if (body < bodies_.named()) supports[body] += springs.support();
+            springs.add_to(suspensions_[body], arm, bodies_.marked(body).size, bodies_.facts(body),
+                           bodies_.facts(other));
+          };
+          add_to(contact.first, contact.first_arm, contact.second);
+          add_to(contact.second, contact.second_arm, contact.first);
+          sums.add(contact, springs.support(), hertz,
+                   pair_size(bodies_.marked(contact.first), bodies_.marked(contact.second)));
+        },
+        expected_overlap);
+    bodies_.halo.gather(suspensions_);
+    std::span<Suspension> named(suspensions_.data(), bodies_.named());
+    sum_over_ranks(named, supports, sums);
+    return sums;
+  }
+
+  [[nodiscard]] Vec3f agility(std::uint32_t body) const {
+    return agility_of(bodies_.inverse_inertia(body), bodies_.facts(body).inverse_mass, bodies_.marked(body).size);
+  }
+
+  const Bodies& bodies_;
+  std::vector<Suspension> suspensions_;
+  std::vector<Vibration> known_;
+};
 
 // The step at which the grains, each with the mass that it needs, have `budget` times their own in all.
 double step_within(const Bodies& bodies, const std::vector<Vibration>& vibrations, double budget, double step) {
@@ -89,12 +90,9 @@ double step_within(const Bodies& bodies, const std::vector<Vibration>& vibration
 }  // namespace
 
 StepLimits step_limits(const World& world, double expected_overlap, double mass_budget) {
-  const Bodies& bodies = world.bodies();
+  const Bodies& bodies = world.roster();
   StepLimits limits{.supports = std::vector<Support>(bodies.named())};
-  const std::vector<Suspension> suspensions = suspensions_of(world, expected_overlap, limits);
-  const auto fastest = [&](std::uint32_t body) {
-    return suspensions[body].fastest(bodies.orientation(body), agility_of(bodies, body));
-  };
+  const Vibrations vibrations(world, expected_overlap, limits);
   const auto limit_to = [&](std::uint32_t body, double step) {
     if (step >= limits.stable) return;
     limits.stable = step;
@@ -103,16 +101,14 @@ StepLimits step_limits(const World& world, double expected_overlap, double mass_
 
   const std::uint32_t first_ballasted = mass_budget > 1 ? bodies.first_grain() : bodies.first_ghost();
   for (std::uint32_t body = 0; body < first_ballasted; ++body) {
-    if (suspensions[body].empty() || suspensions[body].at_most(agility_of(bodies, body)).stable_step() >= limits.stable)
-      continue;
-    limit_to(body, fastest(body).stable_step());
+    if (vibrations.at_most(body).stable_step() < limits.stable) limit_to(body, vibrations.fastest(body).stable_step());
   }
   if (mass_budget > 1 && bodies.count() > bodies.named()) {
     limits.vibrations.resize(bodies.first_ghost() + 1);  // never empty, even on a rank without grains
     parallel_for((bodies.first_ghost() - first_ballasted) / pack_size, [&](std::size_t pack) {
       for (std::uint32_t lane = 0; lane < pack_size; ++lane) {
         const auto body = static_cast<std::uint32_t>(first_ballasted + pack * pack_size + lane);
-        if (!suspensions[body].empty()) limits.vibrations[body] = fastest(body);
+        limits.vibrations[body] = vibrations.fastest(body);
       }
     });
     const auto own_worst = std::ranges::max_element(limits.vibrations, {}, &Vibration::frequency2);
@@ -131,7 +127,7 @@ StepLimits step_limits(const World& world, double expected_overlap, double mass_
 }
 
 Impact shortest_impact(const World& world, double speed, double least_overlap) {
-  const Bodies& bodies = world.bodies();
+  const Bodies& bodies = world.roster();
   const LawTable& laws = world.laws();
   // The lightest free body of each material has the shortest impacts.
   std::vector<std::uint32_t> lightest(laws.materials(), Bodies::none);

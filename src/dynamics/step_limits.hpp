@@ -2,23 +2,10 @@
 
 #include <vector>
 
-#include "dynamics/vibration.hpp"
+#include "dynamics/contact_sums.hpp"
 #include "dynamics/world.hpp"
 
 namespace riprap {
-
-// How the contacts on a body resist its motion along their normals.
-struct Support {
-  double stiffness = 0;
-  double viscosity = 0;
-  double mass = 0;  // of the layer of grains on it
-
-  void operator+=(const Support& other) {
-    stiffness += other.stiffness;
-    viscosity += other.viscosity;
-    mass += other.mass;
-  }
-};
 
 struct StepLimits {
   // No vibration of the present contacts grows at this step. It is a bound: the true limit is up to 1.4 times longer

@@ -3,37 +3,40 @@
 #include <algorithm>
 
 #include "core/digest.hpp"
+#include "dynamics/device.hpp"
 
 namespace riprap {
 namespace {
 
-void survey_contacts(const World& world, double grain_size, Survey& result, double& mean_force) {
-  const Bodies& bodies = world.bodies();
-  const bool hertz = world.laws().hertz();
-  double points = 0;
-  double pairs = 0;
+SurveySums sums_of(const World& world, double grain_size) {
+  const Bodies& bodies = world.roster();
+  const auto motion_of = [](const BodyState& body) {
+    return PresentMotion{.mass = body.mass, .ballast = body.ballast, .kinetic_energy = body.kinetic_energy};
+  };
+  SurveySums sums;
+  std::vector<PlaneAt> planes;
+  for (std::uint32_t index = 0; index < bodies.named(); ++index) {
+    const BodyState body = world.named_body(bodies.facts(index).id);
+    if (first_rank()) sums.add_body(motion_of(body), body.placed.position, world.gravity());
+    if (body.placed.shape->kind() == ShapeKind::plane)
+      planes.push_back({body.placed.position, rotate(body.placed.orientation, Vec3{0, 0, 1})});
+  }
+  if (world.device() != nullptr) {
+    sums += world.device()->survey(world.present_job(), grain_size, planes);
+    return sums;
+  }
   world.for_each_contact(
       [&](const Contact& contact) {
-        const Bodies::Facts& a = bodies.facts(contact.first);
-        const Bodies::Facts& b = bodies.facts(contact.second);
-        if (!contact.touches() || a.inverse_mass + b.inverse_mass == 0) return;
-        // Two coarse grains of a wide grading are judged by their own size, and not by that of the many fines.
-        const double size = std::max(a.grain || b.grain ? grain_size : 0,
-                                     pair_size(bodies.marked(contact.first), bodies.marked(contact.second)));
-        result.mean_overlap -= std::min(contact.gap, 0.0) / size;
-        result.max_overlap = std::max(result.max_overlap, -contact.gap / size);
-        mean_force += norm(contact.shear_force(hertz) - contact.normal_force(hertz) * contact.normal);
-        result.lifting_energy += contact.normal_force(hertz) * size;
-        ++points;
-        if (!contact.opens_pair) return;
-        ++pairs;
-        result.coordination += (a.grain ? 1 : 0) + (b.grain ? 1 : 0);
+        sums.add_contact(contact, bodies.facts(contact.first), bodies.facts(contact.second), world.laws().hertz(),
+                         pair_size(bodies.marked(contact.first), bodies.marked(contact.second)), grain_size);
       },
       0);
-  sum_over_ranks(result.mean_overlap, result.lifting_energy, result.coordination, mean_force, points, pairs);
-  result.max_overlap = greatest_over_ranks(result.max_overlap);
-  result.mean_overlap /= std::max(points, 1.0);
-  mean_force /= std::max(pairs, 1.0);
+  world.for_each_body([&](const BodyState& body) {
+    if (body.grain)
+      sums.add_grain(motion_of(body), body.placed.position, world.gravity(), body.force + body.bond_force, planes);
+  });
+  sum_over_ranks(sums);
+  return sums;
 }
 
 }  // namespace
@@ -52,37 +55,18 @@ void Survey::keep(State& state) {
 }
 
 Survey survey(const World& world, double grain_size) {
-  Survey result{.elastic_energy = world.elastic_energy() + world.cohesive_holdings().elastic_energy};
-  double mean_force = 0;
-  survey_contacts(world, grain_size, result, mean_force);
-
-  std::vector<std::pair<Vec3, Vec3>> planes;  // named bodies are visited first
-  double grains = 0;
-  double net_force = 0;
-  double mass = 0;
-  double ballast = 0;
-  world.for_each_body([&](const BodyState& body) {
-    const Vec3& position = body.placed.position;
-    if (body.grain || first_rank()) {
-      result.kinetic_energy += body.kinetic_energy;
-      result.potential_energy -= body.mass * dot(world.gravity(), position);
-    }
-    if (body.placed.shape->kind() == ShapeKind::plane) {
-      planes.emplace_back(position, rotate(body.placed.orientation, Vec3{0, 0, 1}));
-    }
-    if (!body.grain) return;
-    ++grains;
-    mass += body.mass;
-    ballast += body.ballast;
-    net_force += norm(body.force + body.bond_force + body.mass * world.gravity());
-    const auto is_behind = [&](const auto& plane) { return dot(position - plane.first, plane.second) < 0; };
-    result.escaped += std::ranges::any_of(planes, is_behind) ? 1 : 0;
-  });
-  sum_over_ranks(result.kinetic_energy, result.potential_energy, result.escaped, grains, net_force, mass, ballast);
-  if (mass > 0) result.mass_ratio += ballast / mass;
-  result.coordination /= std::max(grains, 1.0);
-  if (mean_force > 0 && grains > 0) result.unbalanced_force = net_force / grains / mean_force;
-  return result;
+  const SurveySums sums = sums_of(world, grain_size);
+  const double mean_force = sums.force / std::max(sums.pairs, 1.0);
+  return {.kinetic_energy = sums.kinetic_energy,
+          .elastic_energy = world.elastic_energy() + world.cohesive_holdings().elastic_energy,
+          .potential_energy = sums.potential_energy,
+          .lifting_energy = sums.lifting_energy,
+          .mean_overlap = sums.overlap / std::max(sums.points, 1.0),
+          .max_overlap = sums.max_overlap,
+          .coordination = sums.grain_sides / std::max(sums.grains, 1.0),
+          .unbalanced_force = mean_force > 0 && sums.grains > 0 ? sums.net_force / sums.grains / mean_force : 0,
+          .mass_ratio = sums.mass > 0 ? 1 + sums.ballast / sums.mass : 1,
+          .escaped = static_cast<std::int64_t>(sums.escaped)};
 }
 
 std::uint64_t state_hash(const World& world) {

@@ -42,7 +42,7 @@ struct Tile {
   BodyTally moved;
   Losses<double> losses;
   Tensor virial;
-  Bodies::Travel travel;
+  Travel travel;
   Findings findings;
 };
 

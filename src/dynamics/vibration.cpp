@@ -1,16 +1,17 @@
 #include "dynamics/vibration.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace riprap {
 namespace {
 
 using Mat3f = Matrix3<float>;
 // Rows are padded to whole registers.
-using Six = std::array<std::array<float, 8>, 6>;
+struct Six {
+  float rows[6][8];
+};
 
-void add_outer(Mat3f& sum, const Vec3f& left, const Vec3f& right, float diagonal) {
+RIPRAP_PORTABLE void add_outer(Mat3f& sum, const Vec3f& left, const Vec3f& right, float diagonal) {
   sum.x += left.x * right + Vec3f{diagonal, 0, 0};
   sum.y += left.y * right + Vec3f{0, diagonal, 0};
   sum.z += left.z * right + Vec3f{0, 0, diagonal};
@@ -19,20 +20,21 @@ void add_outer(Mat3f& sum, const Vec3f& left, const Vec3f& right, float diagonal
 float trace(const Mat3f& m) { return m.x.x + m.y.y + m.z.z; }
 float squares(const Mat3f& m, float scale) { return norm2(scale * m.x) + norm2(scale * m.y) + norm2(scale * m.z); }
 
-Six squared(const Six& a) {
+RIPRAP_PORTABLE Six squared(const Six& a) {
   Six result{};
   for (int i = 0; i < 6; ++i) {
     for (int k = 0; k < 6; ++k) {
-      for (int j = 0; j < 8; ++j) result[i][j] += a[i][k] * a[k][j];
+      for (int j = 0; j < 8; ++j) result.rows[i][j] += a.rows[i][k] * a.rows[k][j];
     }
   }
   return result;
 }
 
 // The sixteenth root of the sum of the eigenvalues' sixteenth powers. The trace must be one.
-float largest_eigenvalue(const Six& a) {
+RIPRAP_PORTABLE float largest_eigenvalue(const Six& a) {
   float sum = 0;
-  for (const auto& row : squared(squared(squared(a)))) {
+  const Six power = squared(squared(squared(a)));
+  for (const auto& row : power.rows) {
     for (const float entry : row) sum += entry * entry;
   }
   return root(root(root(root(sum))));
@@ -40,7 +42,7 @@ float largest_eigenvalue(const Six& a) {
 
 }  // namespace
 
-void Suspension::add(const Vec3f& arm, const Vec3f& normal, const Springs& springs) {
+RIPRAP_OUTLINE void Suspension::add(const Vec3f& arm, const Vec3f& normal, const Springs& springs) {
   // A shear spring in every direction, and the rest of the normal one.
   const float rest = springs.normal - springs.shear;
   const Vec3f lever = cross(arm, normal);
@@ -67,7 +69,7 @@ void Suspension::operator+=(const Suspension& other) {
   viscosity_ += other.viscosity_;
 }
 
-Vibration Suspension::fastest(const Quat& orientation, const Vec3f& agility) const {
+RIPRAP_OUTLINE Vibration Suspension::fastest(const Quat& orientation, const Vec3f& agility) const {
   const Mat3f back = to_matrix(cast<float>(inverse(orientation)));
   const Vec3f turns[3] = {agility.x * back.x, agility.y * back.y, agility.z * back.z};
   const Vec3f pushes[3] = {translation_.x, translation_.y, translation_.z};
@@ -77,13 +79,13 @@ Vibration Suspension::fastest(const Quat& orientation, const Vec3f& agility) con
     const Vec3f coupled = transposed_times(coupling_, turns[i]);
     const Vec3f torque = rotation_ * turns[i];
     for (int j = 0; j < 3; ++j) {
-      a[i][j] = pushes[i][j];
-      a[i + 3][j] = a[j][i + 3] = coupled[j];
-      a[i + 3][j + 3] = dot(torque, turns[j]);
+      a.rows[i][j] = pushes[i][j];
+      a.rows[i + 3][j] = a.rows[j][i + 3] = coupled[j];
+      a.rows[i + 3][j + 3] = dot(torque, turns[j]);
     }
-    sum += a[i][i] + a[i + 3][i + 3];
+    sum += a.rows[i][i] + a.rows[i + 3][i + 3];
   }
-  for (auto& row : a) {
+  for (auto& row : a.rows) {
     for (float& entry : row) entry *= 1 / sum;
   }
   return {sum * largest_eigenvalue(a), viscosity_ / stiffness_};

@@ -32,12 +32,12 @@ struct Springs {
 // The stiffness of a body's contacts against its six motions, in world axes. Lengths are over its size.
 class Suspension {
  public:
-  void add(const Vec3f& arm, const Vec3f& normal, const Springs& springs);
+  RIPRAP_OUTLINE void add(const Vec3f& arm, const Vec3f& normal, const Springs& springs);
   void operator+=(const Suspension& other);
-  [[nodiscard]] bool empty() const { return stiffness_ == 0; }
+  [[nodiscard]] RIPRAP_INLINE bool empty() const { return stiffness_ == 0; }
 
   // `agility` is the inverse of the principal radii of gyration. The frequency errs upwards, by a few percent at most.
-  [[nodiscard]] Vibration fastest(const Quat& orientation, const Vec3f& agility) const;
+  [[nodiscard]] RIPRAP_OUTLINE Vibration fastest(const Quat& orientation, const Vec3f& agility) const;
   // A rougher bound that costs far less.
   [[nodiscard]] Vibration at_most(const Vec3f& agility) const;
 

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "dynamics/burdens.hpp"
+#include "dynamics/device.hpp"
 #include "dynamics/tiles.hpp"
 
 namespace riprap {
@@ -19,7 +20,8 @@ double power_of_two_near(double value) { return std::ldexp(1.0, std::ilogb(value
 
 }  // namespace
 
-World::World(LawTable laws, const Kernels& kernels) : laws_(std::move(laws)), kernels_(&kernels) {}
+World::World(LawTable laws, const Kernels& kernels, const Device* device)
+    : laws_(std::move(laws)), kernels_(&kernels), device_(device) {}
 World::World(const World& other) = default;
 World::World(World&& other) noexcept = default;
 World& World::operator=(const World& other) = default;
@@ -27,6 +29,7 @@ World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 BodyId World::add(const BodyDefinition& body, BodyId id) {
+  fetch_grains();
   const std::uint32_t index = bodies_.add(body, id);
   if (!body.name.empty()) names_[id] = body.name;
   const ShapeKind kind = body.shape->kind();
@@ -61,6 +64,7 @@ void World::assemble() {
   if (tiles_.empty()) choose_units();
   margins_.allowance = std::max(margins_.allowance, allowance_for(0));
   const double injected = ledger_.refresh_energy;
+  if (device_) hand_over();
   rebuild(Mending::order);
   ledger_.refresh_energy = injected;
   std::ranges::fill(bodies_.loads, Row{});
@@ -76,6 +80,7 @@ void World::assemble() {
   for (std::uint32_t index = 0; index < bodies_.first_ghost(); ++index)
     speed_ = std::max(speed_, bodies_.outline_speed(index));
   speed_ = greatest_over_ranks(speed_);
+  if (device_) device_.note_motion();
 }
 
 void World::step(double duration) {
@@ -177,6 +182,8 @@ void World::StepTally::operator+=(const StepTally& other) {
 void World::book(StepTally& tally) {
   for (std::size_t index = 0; period() && index < tiles_.size(); ++index)
     tally.virial = tally.virial + tiles_[index].virial;
+  // A device's grains report their motion with the contacts.
+  if (const BodyTally& grains = tiles_.front().moved; device_) tally += {grains.fastest2, grains.drag_loss};
   std::span<Row> named_loads(bodies_.loads.data(), laws_.hard() ? 0 : bodies_.named());
   sum_over_ranks(tally, named_loads);
   virial_ = tally.virial;
@@ -194,7 +201,7 @@ void World::note_speed(const StepTally& tally, double duration) {
 HardSolver::Parts World::solver_parts(double duration) {
   BodyJob job = body_job(kick_in(duration));
   job.step = duration;
-  return {tiles_, bodies_, carriages_, *kernels_, job, units_.mass, linkage_};
+  return {tiles_, bodies_, carriages_, *kernels_, job, units_.mass, linkage_, device_.get()};
 }
 
 std::size_t World::add_carriage(const Carriage& carriage) {
@@ -234,6 +241,10 @@ World::StepTally World::move_bodies(double duration) {
     tile.moved = kernels_->move_bodies(tile.body_job(bodies_, common));
   });
   if (linkage_ != nullptr) follow_linkage();
+  if (device_) {
+    device_->move(common, bodies_.motions.data());
+    device_.note_motion();
+  }
   StepTally tally;
   for (const Tile& tile : tiles_) {
     if (&tile == &tiles_.front() && !first_rank()) continue;
@@ -244,13 +255,15 @@ World::StepTally World::move_bodies(double duration) {
 }
 
 Losses<double> World::load_bodies(double duration) {
-  if (near_contacts_ == 0 && bodies_.loads.size() == bodies_.slots() && !period() && !divided()) return {};
+  if (near_contacts_ == 0 && bodies_.loads.size() == bodies_.slots() && !period() && !divided() && !device_) return {};
   const Stopwatch watch = time_in_step(Work::forces);
   const ContactJob common{.motions = bodies_.motions.data(),
                           .loads = bodies_.loads.data(),
                           .per_step = static_cast<float>(1 / duration),
                           .hertz = laws_.hertz(),
+                          .periodic = period().has_value(),
                           .strain = strain_};
+  if (device_) return load_on_device(common);
   const std::function<void(Tile&)> load = [&](Tile& tile) {
     ContactJob job = common;
     if (period()) job.virial = &(tile.virial = {});
@@ -280,6 +293,7 @@ double World::driven_power() const {
 }
 
 void World::blame_fastest(double duration) const {
+  fetch_grains();
   std::uint32_t fastest = 0;
   double stride = -1;
   for (std::uint32_t index = 0; index < bodies_.first_ghost(); ++index) {
@@ -316,6 +330,7 @@ void World::drive(BodyId id, const Vec3& velocity, const Vec3& spin) {
 }
 
 void World::stir(const Vec3& strain_rate, const Vec3& centre) {
+  fetch_grains();
   double work = 0;
   bodies_.for_own_grains([&](std::uint32_t index) {
     if (bodies_.facts(index).motion != Motion::free) return;
@@ -325,15 +340,18 @@ void World::stir(const Vec3& strain_rate, const Vec3& centre) {
     work += bodies_.ballast(index) * (norm2(after) - norm2(before)) / (2 * bodies_.facts(index).inverse_mass);
     speed_ = std::max(speed_, bodies_.outline_speed(index));
   });
+  put_grains();
   ledger_.work += total_over_ranks(work);
   speed_ = greatest_over_ranks(speed_);
 }
 
 void World::launch_grains(const Vec3& velocity) {
+  fetch_grains();
   bodies_.for_own_grains([&](std::uint32_t index) {
     bodies_.set_velocity(index, velocity);
     bodies_.set_momentum(index, {});
   });
+  put_grains();
   speed_ = std::max(speed_, norm(velocity));
 }
 
@@ -347,7 +365,7 @@ double World::take_deepest_overlap() { return std::exchange(deepest_overlap_, 0)
 
 BodyState World::named_body(BodyId id) const {
   const std::uint32_t index = bodies_.index_of(id);
-  return bodies_.state(index, bodies_.loads[index], body_job(last_step_ / 2));
+  return bodies_.state(index, bodies_.loads[index], present_job());
 }
 
 Vec3 World::force_on_named(BodyId id) const {
@@ -355,7 +373,8 @@ Vec3 World::force_on_named(BodyId id) const {
 }
 
 void World::for_each_body(const std::function<void(const BodyState&)>& visit) const {
-  const BodyJob job = body_job(last_step_ / 2);
+  fetch_grains();
+  const BodyJob job = present_job();
   std::vector<Row> loads;
   for (const Tile& tile : tiles_) {
     const Territory& own = tile.territory;
@@ -365,10 +384,14 @@ void World::for_each_body(const std::function<void(const BodyState&)>& visit) co
       if (bodies_.facts(index).id >= 0) visit(bodies_.state(index, loads[index - own.begin], job));
     }
   }
+  if (device_)
+    bodies_.for_own_grains([&](std::uint32_t index) { visit(bodies_.state(index, bodies_.loads[index], job)); });
 }
 
 void World::for_each_contact(const ContactVisitor& visit, double widest) const {
   const auto inside = static_cast<float>(widest / units_.length);
+  fetch_grains();
+  if (device_) device_->visit(inside, visit);
   for (const Tile& tile : tiles_) {
     tile.spheres.visit(surroundings(), inside, visit);
     tile.shapes.visit(surroundings(), inside, visit);
@@ -387,7 +410,7 @@ Vec3 World::contact_velocity(const Contact& contact) const {
 
 double World::elastic_energy() const {
   if (laws_.hard()) return 0;
-  double sum = 0;
+  double sum = device_ ? device_->elastic_energy() : 0;
   for (const Tile& tile : tiles_)
     sum += tile.spheres.energy(laws_.hertz()) + tile.shapes.points().energy(laws_.hertz());
   return total_over_ranks(sum) * units_.energy();
@@ -396,7 +419,7 @@ double World::elastic_energy() const {
 std::string World::describe(std::uint32_t index) const {
   const BodyId id = bodies_.facts(index).id;
   if (const auto named = names_.find(id); named != names_.end()) return fmt::format("'{}'", named->second);
-  const Vec3 at = bodies_.marked(index).position;
+  const Vec3 at = bodies().marked(index).position;
   return fmt::format("{} {} at ({:.4g}, {:.4g}, {:.4g}) m", bodies_.facts(index).bonded ? "bonded sphere" : "grain", id,
                      at.x, at.y, at.z);
 }

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "dynamics/carriage.hpp"
 #include "dynamics/cohesion.hpp"
+#include "dynamics/device_link.hpp"
 #include "dynamics/hard_solver.hpp"
 #include "dynamics/instruction_sets.hpp"
 #include "dynamics/ledger.hpp"
@@ -42,9 +43,13 @@ class BlowUp : public RunError {
 //
 // In a divided run each rank has a share of the grains and their contacts, and a copy of all the rest. All ranks make
 // the same calls, and get the same answers, except from the visits and from `bodies`.
+//
+// With a device, the grains and all contacts are there, and the grains are fetched when something reads them. Such a
+// world has neither linkage, cohesion, burdens nor compounds.
 class World {
  public:
-  explicit World(LawTable laws, const Kernels& kernels = chosen_kernels());
+  explicit World(LawTable laws, const Kernels& kernels = chosen_kernels(), const Device* device = nullptr);
+  World(LawTable laws, const Device* device) : World(std::move(laws), chosen_kernels(), device) {}
   // Out of line, so that the tiles' layout is no concern of a world's users.
   World(const World& other);
   World(World&& other) noexcept;
@@ -59,7 +64,10 @@ class World {
   void admit(std::span<const SharedShape> shapes);
   void set_grip(double grip) { laws_.set_grip(grip); }
   void set_period(const Period& period) { bodies_.set_period(period); }
-  void place(BodyId id, const Vec3& position) { bodies_.set_position(bodies_.index_of(id), position); }
+  void place(BodyId id, const Vec3& position) {
+    fetch_grains();
+    bodies_.set_position(bodies_.index_of(id), position);
+  }
   void keep_apart(BodyId one, BodyId other) { bodies_.apart.insert(std::minmax(one, other)); }
   void assemble();
   // It moves the jointed bodies from now on, and must outlive the steps. It is not saved.
@@ -102,11 +110,22 @@ class World {
   template <class Factor>
   void set_ballast(const Factor& factor) {
     bodies_.for_own_grains([&](std::uint32_t index) { bodies_.set_ballast(index, factor(index)); });
+    if (device_) put_ballast();
     solver_.forget();
   }
-  void note_starts(bool wanted) { bodies_.note_starts(wanted); }
-  void set_starts(std::span<const std::pair<BodyId, Pose>> starts) { bodies_.set_starts(starts); }
-  void shift_all(const Vec3& offset) { bodies_.shift_all(offset); }
+  void note_starts(bool wanted) {
+    fetch_grains();
+    bodies_.note_starts(wanted);
+  }
+  void set_starts(std::span<const std::pair<BodyId, Pose>> starts) {
+    fetch_grains();
+    bodies_.set_starts(starts);
+  }
+  // Call `assemble` after it.
+  void shift_all(const Vec3& offset) {
+    fetch_grains();
+    bodies_.shift_all(offset);
+  }
   // Starts the clock and the ledger again.
   void open_books();
 
@@ -115,7 +134,16 @@ class World {
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   [[nodiscard]] const WorkCounts& counts() const { return counts_; }
   [[nodiscard]] const LawTable& laws() const { return laws_; }
-  [[nodiscard]] const Bodies& bodies() const { return bodies_; }
+  [[nodiscard]] const Bodies& bodies() const {
+    fetch_grains();
+    return bodies_;
+  }
+  // The same, for what is read at every step. Where the grains are, and how they move, may be out of date.
+  [[nodiscard]] const Bodies& roster() const { return bodies_; }
+  [[nodiscard]] DeviceWorld* device() const { return device_.get(); }
+  [[nodiscard]] std::int64_t fetches() const { return fetches_; }  // of the grains, from the device
+  // What turns a body's stored motion into its present one.
+  [[nodiscard]] BodyJob present_job() const { return body_job(last_step_ / 2); }
   [[nodiscard]] const std::optional<Period>& period() const { return bodies_.period(); }
   [[nodiscard]] Tensor virial() const;  // in periodic space, the contacts' stress times the volume
   [[nodiscard]] const char* instruction_set() const { return kernels_->name; }
@@ -164,6 +192,15 @@ class World {
   };
 
   BodyId add(const BodyDefinition& body, BodyId id);
+  void fetch_grains() const;
+  void put_grains();
+  void put_ballast();
+  void hand_over();
+  [[nodiscard]] Travel mark_on_device();
+  void list_on_device();
+  [[nodiscard]] Losses<double> load_on_device(const ContactJob& job);
+  void keep_device(State& state);
+  [[nodiscard]] std::string engine_name() const;
   void pool_grains();
   void load_across_ranks(const std::function<void(Tile&)>& load);
   [[nodiscard]] bool unbalanced() const;
@@ -182,6 +219,7 @@ class World {
   [[nodiscard]] double allowance_for(double stride) const;
   void look_ahead(double duration);
   enum class Mending : std::uint8_t { none, lists, order };
+  [[nodiscard]] Travel mark();
   [[nodiscard]] Mending inspect(bool every_lane);
   void rebuild(Mending mending);
   void gather_findings();
@@ -206,7 +244,9 @@ class World {
 
   LawTable laws_;
   const Kernels* kernels_;
-  Bodies bodies_;
+  mutable Bodies bodies_;
+  mutable DeviceLink device_;
+  mutable std::int64_t fetches_ = 0;
   std::vector<Tile> tiles_;
   std::map<BodyId, std::string> names_;
   std::vector<Carriage> carriages_;

@@ -144,6 +144,7 @@ void World::keep_layout(State& state) {
     if (state.loading()) tiles_.emplace_back(ranges[index].first, ranges[index].second, laws_);
     state("tiles", tiles_[index]);
   }
+  if (device_) keep_device(state);
 }
 
 void Clock::keep(State& state) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "dynamics/device.hpp"
 #include "dynamics/tiles.hpp"
 #include "dynamics/world.hpp"
 
@@ -98,7 +99,7 @@ void keep_body(State& state, ShapeStore& shapes, BodyDefinition& body) {
 }
 
 BodyDefinition World::definition(BodyId id) const {
-  BodyDefinition body = bodies_.definition(bodies_.index_of(id));
+  BodyDefinition body = bodies().definition(bodies_.index_of(id));
   if (const auto named = names_.find(id); named != names_.end()) body.name = named->second;
   return body;
 }
@@ -162,6 +163,7 @@ void World::recall(std::span<const ContactRecord> records) {
     tile.spheres.edit(surroundings(), inherit);
     tile.shapes.edit(surroundings(), inherit);
   }
+  if (device_) device_->edit(inherit);
   assemble();
 }
 
@@ -173,7 +175,12 @@ void read_saved_bodies(State& state, ShapeStore& shapes, const BodyVisitor& visi
   }
 }
 
+std::string World::engine_name() const {
+  return RIPRAP_ENGINE_DIGEST + (device_ ? " on " + device_.device()->name() : "");
+}
+
 bool World::keep(State& state, ShapeStore& shapes) {
+  fetch_grains();
   std::vector<SharedShape> admitted = bodies_.shapes();
   shapes.refer(state, "admitted", admitted);
   bodies_.set_shapes(std::move(admitted));
@@ -209,7 +216,7 @@ void World::save(State& state, ShapeStore& shapes) {
   write_list(state, common);
   if (divided()) write_list(own, grains);
   keep_settings(state);
-  std::string engine = RIPRAP_ENGINE_DIGEST;
+  std::string engine = engine_name();
   state("engine", engine);
   own("starts", starts);
   std::vector<ContactRecord> records = contact_records();
@@ -221,8 +228,8 @@ void World::save(State& state, ShapeStore& shapes) {
 bool World::load(State& state, ShapeStore& shapes) {
   std::string engine;
   state("engine", engine);
-  const bool exact = engine == RIPRAP_ENGINE_DIGEST &&
-                     std::max<std::size_t>(state.parts.count, 1) == static_cast<std::size_t>(rank_count());
+  const bool exact =
+      engine == engine_name() && std::max<std::size_t>(state.parts.count, 1) == static_cast<std::size_t>(rank_count());
   bool bonded = false;
   read_list(state, shapes, [&](BodyId id, BodyDefinition& body) {
     bonded = bonded || body.bonded;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "dynamics/device.hpp"
 #include "dynamics/tiles.hpp"
 #include "dynamics/world.hpp"
 
@@ -23,6 +24,7 @@ void World::set_refresh_bound(double bound) {
   loosest_refresh_ = std::max(loosest_refresh_, bound);
   if (bound > loosest_refresh_ / 2) return;
   for (Tile& tile : tiles_) tile.shapes.expire();
+  if (device_) device_->expire();
   loosest_refresh_ = bound;
   moved_ = HUGE_VAL;
 }
@@ -54,6 +56,7 @@ void World::look_ahead(double duration) {
       tile.spheres.hasten(growth);
       tile.shapes.hasten(growth);
     });
+    if (device_) device_->hasten(growth);
     margins_.allowance = wanted;
   } else if (wanted < margins_.allowance / 1.5) {
     margins_.allowance = wanted;
@@ -61,20 +64,24 @@ void World::look_ahead(double duration) {
   if (const Mending mending = inspect(correct); mending != Mending::none) rebuild(mending);
 }
 
-World::Mending World::inspect(bool every_lane) {
-  const Stopwatch watch = time_in_step(Work::refreshes);
+Travel World::mark() {
   for_each_tile(tiles_, [&](Tile& tile) { tile.travel = bodies_.mark(tile.territory.begin, tile.territory.end); });
   bodies_.mark_ghosts();
   bodies_.end_marking();
-  double drift = 0;
-  double odometer = 0;
-  double vacant = 0;
+  Travel most;
   for (const Tile& tile : tiles_) {
     // A plane that turns sweeps like a body that moves.
-    drift = std::max(drift, &tile == &tiles_.front() ? tile.travel.odometer : tile.travel.drift);
-    odometer = std::max(odometer, tile.travel.odometer);
-    vacant += static_cast<double>(tile.spheres.lanes().vacant() + tile.shapes.points().vacant());
+    most += {&tile == &tiles_.front() ? tile.travel.odometer : tile.travel.drift, tile.travel.odometer};
   }
+  return most;
+}
+
+World::Mending World::inspect(bool every_lane) {
+  const Stopwatch watch = time_in_step(Work::refreshes);
+  auto [drift, odometer] = device_ ? mark_on_device() : mark();
+  double vacant = 0;
+  for (const Tile& tile : tiles_)
+    vacant += static_cast<double>(tile.spheres.lanes().vacant() + tile.shapes.points().vacant());
   combine([](double& most, double other) { most = std::max(most, other); }, drift, odometer, vacant);
   ++counts_.inspections;
   const std::size_t most_vacant = 64 + near_contacts_ / 8 / rank_count();
@@ -91,6 +98,7 @@ World::Mending World::inspect(bool every_lane) {
     tile.follows += tile.findings.follows;
     tile.searches += tile.findings.searches;
   });
+  if (device_) tiles_.front().findings = device_->inspect(margins_, every_lane);
   gather_findings();
   return Mending::none;
 }
@@ -106,7 +114,9 @@ void World::rebuild(Mending mending) {
   const double wanted =
       lasted > 0 && !period() ? std::clamp(skin_ * std::cbrt(50 / lasted), usual, 0.6 * smallest_size_) : usual;
   skin_ = std::isfinite(smallest_size_) ? std::max(wanted, 8 * margins_.allowance) : 0;
-  if (mending == Mending::order) {
+  if (device_) {
+    list_on_device();
+  } else if (mending == Mending::order) {
     const std::vector<int> ranks = choose_ranks();
     counts_.migrations += total_over_ranks(retile(tiles_, bodies_, surroundings(), skin_, ranks));
     disorder_ = 0;
@@ -120,7 +130,7 @@ void World::rebuild(Mending mending) {
 
 void World::gather_findings() {
   Findings all;
-  near_contacts_ = 0;
+  near_contacts_ = device_ ? device_->near_pairs() : 0;
   for (const Tile& tile : tiles_) {
     all += tile.findings;
     near_contacts_ += tile.spheres.lanes().used() + tile.shapes.points().used();
@@ -136,8 +146,8 @@ void World::gather_findings() {
   if (all.deepest <= fatal_overlap) return;
   throw BlowUp(agreed_text(own.deepest < all.deepest
                                ? ""
-                               : fmt::format("{} overlaps {} by {:.0f}% of its size", describe(own.first),
-                                             describe(own.second), 100 * own.deepest)));
+                               : fmt::format("{} overlaps {} by {:.0f}% of its size", describe(own.pair.first),
+                                             describe(own.pair.second), 100 * own.deepest)));
 }
 
 }  // namespace riprap

@@ -1,6 +1,7 @@
 #include "geometry/corner_roots.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace riprap {
@@ -30,9 +31,10 @@ CornerRoots::CornerRoots(const TriangleTree& triangles, const std::vector<Vec3>&
     const Vec3 start = corner + clear * inward;
     const Vec3 inner = start + (std::min(triangles.first_cut(start, start + inward), 1.0) / 2) * inward;
     const bool in_sight = triangles.first_cut(start, {}) > 1 && triangles.first_cut(inner, {}) > 1;
-    roots.push_back({inner, in_sight ? Vec3{} : inner});
+    roots_.push_back({inner, in_sight ? Vec3{} : inner});
     all_reach_centre = all_reach_centre && in_sight;
   }
+  roots = roots_;
 }
 
 }  // namespace riprap

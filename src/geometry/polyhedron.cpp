@@ -6,27 +6,39 @@
 
 namespace riprap {
 
-Polyhedron::Polyhedron(const Hull& hull) : corners_(hull.corners), faces_(hull.faces) {
-  std::vector<std::vector<Link>> leaving(corners_.size());
+struct Polyhedron::Arrays {
+  Hull hull;
+  std::vector<std::uint16_t> first_links{0};
+  std::vector<Link> links;
+  std::vector<Plane> planes;
+};
+
+Polyhedron::Polyhedron(const Hull& hull) {
+  const auto own = std::make_shared<Arrays>(Arrays{{hull.corners, hull.faces}});
+  std::vector<std::vector<Link>> leaving(hull.corners.size());
+  double most_warp = 0;
   for (const std::vector<int>& face : hull.faces) {
     const Vec3 normal = normalized(area_vector(hull, face));
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
     for (std::size_t i = 0; i < face.size(); ++i) {
       leaving[face[i]].push_back(
-          {static_cast<std::uint16_t>(face[(i + 1) % face.size()]), static_cast<std::uint16_t>(planes_.size())});
-      low = std::min(low, dot(normal, corners_[face[i]]));
-      high = std::max(high, dot(normal, corners_[face[i]]));
+          {static_cast<std::uint16_t>(face[(i + 1) % face.size()]), static_cast<std::uint16_t>(own->planes.size())});
+      low = std::min(low, dot(normal, hull.corners[face[i]]));
+      high = std::max(high, dot(normal, hull.corners[face[i]]));
     }
-    planes_.push_back({normal, high});
-    warp_ = std::max(warp_, high - low);
+    own->planes.push_back({normal, high});
+    most_warp = std::max(most_warp, high - low);
   }
-  first_links_.push_back(0);
-  for (const std::vector<Link>& links : leaving) {
-    links_.insert(links_.end(), links.begin(), links.end());
-    first_links_.push_back(static_cast<std::uint16_t>(links_.size()));
+  for (const std::vector<Link>& some : leaving) {
+    own->links.insert(own->links.end(), some.begin(), some.end());
+    own->first_links.push_back(static_cast<std::uint16_t>(own->links.size()));
   }
+  PolyhedronView::operator=({own->hull.corners, own->first_links, own->links, own->planes, most_warp});
+  arrays_ = own;
 }
+
+Hull Polyhedron::hull() const { return arrays_->hull; }
 
 std::optional<Polyhedron> Polyhedron::of(const TriangleMesh& closed, double volume, double rounding) {
   Hull hull;
@@ -44,33 +56,14 @@ std::optional<Polyhedron> Polyhedron::of(const TriangleMesh& closed, double volu
   const auto lies_on_hull = [&](const auto& corners) {
     const Vec3 middle = (closed.vertices[corners[0]] + closed.vertices[corners[1]] + closed.vertices[corners[2]]) / 3;
     return std::ranges::any_of(
-        result.planes_, [&](const Plane& plane) { return plane.offset - dot(plane.normal, middle) < 20 * rounding; });
+        result.planes(), [&](const Plane& plane) { return plane.offset - dot(plane.normal, middle) < 20 * rounding; });
   };
   if (!std::ranges::all_of(closed.triangles, lies_on_hull)) return std::nullopt;
   return result;
 }
 
-const Polyhedron& Polyhedron::point() {
-  static const Polyhedron shape(Hull{.corners = {{}}});
-  return shape;
-}
-
-const Polyhedron& Polyhedron::segment() {
-  static const Polyhedron shape = [] {
-    Polyhedron result;
-    result.corners_ = {{0, 0, -0.5}, {0, 0, 0.5}};
-    result.first_links_ = {0, 1, 2};
-    result.links_ = {{.to = 1}, {.to = 0}};
-    return result;
-  }();
-  return shape;
-}
-
-bool Polyhedron::contains(const Vec3& p) const {
-  return std::ranges::all_of(planes_, [&](const Plane& plane) { return dot(plane.normal, p) < plane.offset; });
-}
-
-Hull Cylinder::prism() const {
+Hull prism_in(const Cylinder& round) {
+  const auto [radius, half_height, middle, tip] = round;
   constexpr int sides = 64;
   const int rings = half_height > 0 ? 2 : 1;
   const auto lower = [&](int side) { return rings * (side % sides); };
@@ -92,7 +85,7 @@ Hull Cylinder::prism() const {
       hull.faces[1].push_back(upper(side));
     }
   }
-  if (tip > 0) hull.corners.push_back(apex());
+  if (tip > 0) hull.corners.push_back(round.apex());
   return hull;
 }
 

@@ -42,10 +42,7 @@ std::vector<std::int32_t> prominent(const TriangleMesh& mesh, double height) {
 }  // namespace
 
 ProminentCorners::ProminentCorners(const TriangleMesh& mesh, double height)
-    : mesh_(mesh),
-      vertices_(prominent(mesh, height)),
-      starts_(mesh.vertices.size() + 1),
-      neighbours_(3 * mesh.triangles.size()) {
+    : vertices_(prominent(mesh, height)), starts_(mesh.vertices.size() + 1), neighbours_(3 * mesh.triangles.size()) {
   for (const std::int32_t vertex : vertices_) corners_.push_back(mesh.vertices[vertex]);
   tree_ = point_tree(corners_);
   // In a closed mesh, each neighbour follows a vertex in one of its triangles.
@@ -56,21 +53,7 @@ ProminentCorners::ProminentCorners(const TriangleMesh& mesh, double height)
   for (const auto& triangle : mesh.triangles) {
     for (int i = 0; i < 3; ++i) neighbours_[--starts_[triangle[i]]] = triangle[(i + 1) % 3];
   }
-}
-
-const Vec3& ProminentCorners::lowest_from(std::uint32_t corner, const Vec3& up) const {
-  std::int32_t lowest = vertices_[corner];
-  double least = dot(up, mesh_.vertices[lowest]);
-  for (std::int32_t at = -1; at != lowest;) {
-    at = lowest;
-    for (std::uint32_t i = starts_[at]; i < starts_[at + 1]; ++i) {
-      const double height = dot(up, mesh_.vertices[neighbours_[i]]);
-      if (height >= least) continue;
-      least = height;
-      lowest = neighbours_[i];
-    }
-  }
-  return mesh_.vertices[lowest];
+  ProminentView::operator=({corners_, tree_, vertices_, mesh.vertices, starts_, neighbours_});
 }
 
 }  // namespace riprap

@@ -8,7 +8,8 @@ RoughField::RoughField(const FieldView& field) {
   const Vec3f origin = field.origin + field.cell * Vec3f{1, 1, 1};
   const Vector3<int> last = cast<int>((field.cell / RoughView::cell) * field.last) + Vector3<int>{1, 1, 1};
   const Vector3<int> cubes{last.x / 4 + 1, last.y / 4 + 1, last.z / 4 + 1};
-  cubes_.resize(static_cast<std::size_t>(cubes.x) * cubes.y * cubes.z + 1);  // four bytes are read at a time
+  view_ = {nullptr, origin, cast<float>(last), cast<float>(cubes)};
+  cubes_.resize(view_.bytes() / sizeof(Cube));
   for (int k = 0; k <= last.z; ++k) {
     for (int j = 0; j <= last.y; ++j) {
       for (int i = 0; i <= last.x; ++i) {
@@ -18,7 +19,7 @@ RoughField::RoughField(const FieldView& field) {
       }
     }
   }
-  view_ = {reinterpret_cast<const std::int8_t*>(cubes_.data()), origin, cast<float>(last), cast<float>(cubes)};
+  view_.values = reinterpret_cast<const std::int8_t*>(cubes_.data());
 }
 
 }  // namespace riprap

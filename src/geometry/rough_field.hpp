@@ -17,6 +17,9 @@ struct RoughView {
   Vec3f origin;
   Vec3f last;   // the largest grid coordinates
   Vec3f cubes;  // along each axis
+
+  // With a cube to spare, since four bytes are read at a time.
+  [[nodiscard]] std::size_t bytes() const { return 64 * (static_cast<std::size_t>(cubes.x * cubes.y * cubes.z) + 1); }
 };
 
 class RoughField {

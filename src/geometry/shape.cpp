@@ -78,7 +78,7 @@ SharedShape Shape::cone(double radius, double tip, double height, double toleran
 }
 
 SharedShape Shape::turned(const Cylinder& round, const MassProperties& mass, double tolerance, std::string name) {
-  Hull prism = round.prism();
+  Hull prism = prism_in(round);
   const auto shape = filled(triangulated(prism), mass, tolerance, std::move(name));
   prism.corners = shape->mesh_.vertices;
   shape->polyhedron_.emplace(prism);
@@ -162,7 +162,7 @@ const SmoothSurface* Shape::make_smooth() const {
   return ready_;
 }
 
-const ProminentCorners* Shape::prominent_corners() const {
+const ProminentView* Shape::prominent_corners() const {
   if (corners_.size() <= ProminentCorners::fine_from) return nullptr;
   std::call_once(thinned_, [this] { prominent_ = std::make_shared<const ProminentCorners>(mesh_, tolerance_ / 5); });
   return prominent_.get();

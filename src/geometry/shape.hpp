@@ -15,16 +15,11 @@
 #include "geometry/mass_properties.hpp"
 #include "geometry/point_tree.hpp"
 #include "geometry/polyhedron.hpp"
+#include "geometry/shape_kind.hpp"
 #include "geometry/triangle_tree.hpp"
 
 namespace riprap {
 
-enum class ShapeKind : std::uint8_t { point, sphere, solid, surface, plane };
-
-// How far apart the points lie that look for contact between two solids, over the size.
-inline constexpr double sample_spacing = 0.06;
-
-class ProminentCorners;
 struct SmoothSurface;
 
 // A shape at unit size, shared by all its copies at all scales. The size of a sphere or a solid is the diameter of the
@@ -100,7 +95,7 @@ class Shape {
   // In the order of the corners. Built when the solid first meets a mesh that it treats as triangles.
   [[nodiscard]] const CornerRoots& corner_roots() const;
   // Null unless the mesh is fine. Built when the solid first meets a plane.
-  [[nodiscard]] const ProminentCorners* prominent_corners() const;
+  [[nodiscard]] const ProminentView* prominent_corners() const;
 
  private:
   friend class ShapeStore;
@@ -133,7 +128,7 @@ class Shape {
   mutable std::once_flag rooted_;
   mutable std::optional<CornerRoots> roots_;
   mutable std::once_flag thinned_;
-  mutable std::shared_ptr<const ProminentCorners> prominent_;
+  mutable std::shared_ptr<const ProminentView> prominent_;
 };
 
 using SharedShape = std::shared_ptr<const Shape>;

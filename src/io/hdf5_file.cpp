@@ -190,4 +190,9 @@ void Hdf5File::commit(bool durable) {
   if (error) throw RunError(fmt::format("cannot write {}: {}", path_.string(), error.message()));
 }
 
+bool files_suit_threads() {
+  hbool_t safe = false;
+  return H5is_library_threadsafe(&safe) >= 0 && safe;
+}
+
 }  // namespace riprap

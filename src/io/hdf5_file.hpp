@@ -55,4 +55,7 @@ std::string read_hdf5_label(const std::filesystem::path& path, const std::string
 // All its arrays, by their full paths; nothing if any cannot be read.
 std::optional<State::Columns> read_hdf5_arrays(const std::filesystem::path& path);
 
+// Whether several threads may each read and write files of their own. Not every build of HDF5 allows it.
+bool files_suit_threads();
+
 }  // namespace riprap

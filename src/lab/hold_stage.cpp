@@ -12,7 +12,7 @@ class HoldStage final : public Stage {
         duration_(duration),
         shear_(lab.apparatus->stress_xz(lab.world)),
         first_size_(lab.apparatus->size(lab.world)) {
-    const Bodies& bodies = lab.world.bodies();
+    const Bodies& bodies = lab.world.roster();
     for (std::uint32_t index = 0; index < bodies.named(); ++index) {
       if (bodies.facts(index).motion != Motion::prescribed || bodies.facts(index).confines) continue;
       rate_ = std::max(rate_, norm(bodies.velocity(index)) / shear_band(lab.specimen));

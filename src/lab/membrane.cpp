@@ -14,7 +14,7 @@ constexpr double end_grip = 10;  // the same for a node of an end ring, from its
 }  // namespace
 
 Membrane::Membrane(Laboratory& lab, const Vec3& centre, double diameter, double height, int material)
-    : first_(lab.world.bodies().count()), centre_(centre), height_(height) {
+    : first_(lab.world.roster().count()), centre_(centre), height_(height) {
   const Specimen& specimen = lab.specimen;
   const double size = std::min(0.8 * specimen.mean_diameter, 2 * specimen.smallest_diameter);
   radius_ = 1.005 * diameter / 2 + size / 2;
@@ -72,7 +72,7 @@ double Membrane::measure(const std::vector<Vec3>& places, std::vector<Vec3>& are
 }
 
 void Membrane::inflate(World& world, double pressure, double height, double strain_rate) {
-  const Bodies& bodies = world.bodies();
+  const Bodies& bodies = world.roster();
   const std::uint32_t first = bodies.index_of(first_);
   const double mass = 1 / bodies.facts(first).inverse_mass;
   const double stiffness = smoothness * pressure * 2 * pi * radius_ / around_;
@@ -110,18 +110,18 @@ void Membrane::inflate(World& world, double pressure, double height, double stra
 }
 
 Vec3 Membrane::virial(const World& world) const {
-  const std::uint32_t first = world.bodies().index_of(first_);
+  const std::uint32_t first = world.roster().index_of(first_);
   Vec3 sum;
   for (int node = 0; node < count(); ++node) {
-    sum += times(world.force_on_named(first_ + node), world.bodies().position(first + node) - centre_);
+    sum += times(world.force_on_named(first_ + node), world.roster().position(first + node) - centre_);
   }
   return sum;
 }
 
 TriangleMesh Membrane::mesh(const World& world) const {
   TriangleMesh result{{}, triangles_};
-  const std::uint32_t first = world.bodies().index_of(first_);
-  for (int node = 0; node < count(); ++node) result.vertices.push_back(world.bodies().position(first + node));
+  const std::uint32_t first = world.roster().index_of(first_);
+  for (int node = 0; node < count(); ++node) result.vertices.push_back(world.roster().position(first + node));
   return result;
 }
 

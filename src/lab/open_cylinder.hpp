@@ -34,7 +34,7 @@ class OpenCylinder final : public Apparatus {
 
   void raise(World& world, double speed) const { world.drive(tube_, {0, 0, speed}); }
   [[nodiscard]] double lift(const World& world) const {
-    return world.bodies().position(world.bodies().index_of(tube_)).z;
+    return world.roster().position(world.roster().index_of(tube_)).z;
   }
   // The stress at the bottom of the bed.
   [[nodiscard]] double burden(const Specimen& specimen, double gravity) const {

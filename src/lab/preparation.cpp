@@ -18,7 +18,7 @@ Laboratory packed(const LawTable& laws, const OwnedApparatus& empty, Preparation
   plan.state = state;
   Random random(plan.seed, own_rank());
   std::vector<BodyDefinition> grains = plan.stock.make(count, random);
-  Laboratory lab{World(laws), Specimen(grains), empty};
+  Laboratory lab{World(laws, plan.device), Specimen(grains), empty};
   for (const GrainStock::Component& component : plan.stock.components) {
     for (const GrainStock::Kind& kind : component.kinds) lab.world.admit({&kind.shape, 1});
   }
@@ -94,14 +94,15 @@ Laboratory prepare(const LawTable& laws, const OwnedApparatus& empty, const Prep
     Laboratory lab = prepare_count(laws, empty, preparation, count, watch);
     if (!preparation.volume) return lab;
     const double filled = lab.apparatus->volume(lab.world) / *preparation.volume;
-    if (std::abs(filled - 1) < 0.01 || attempt == 3) return lab;
+    // A few grains pack differently each time, and cost little.
+    if (std::abs(filled - 1) < 0.01 || attempt >= (count < 2000 ? 11 : 3)) return lab;
     count = std::max<std::int64_t>(1, std::llround(static_cast<double>(count) / filled));
   }
 }
 
 Laboratory enclose(const LawTable& laws, const OwnedApparatus& empty, std::span<const BodyDefinition> grains,
-                   const std::optional<Vec3>& size, std::span<const SharedShape> shapes) {
-  Laboratory lab{World(laws), Specimen(grains), empty};
+                   const std::optional<Vec3>& size, std::span<const SharedShape> shapes, const Device* device) {
+  Laboratory lab{World(laws, device), Specimen(grains), empty};
   lab.world.admit(shapes);
   lab.apparatus->enclose(lab, grains, size);
   return lab;

@@ -12,6 +12,7 @@ struct Preparation : Recipe {
   double stress = 0;
   double gravity = 0;  // downwards
   std::uint64_t seed = 1;
+  const Device* device = nullptr;
 
   // The count, or a first guess at it from the volume.
   [[nodiscard]] std::int64_t expected_count() const;
@@ -28,6 +29,7 @@ Laboratory prepare(const LawTable& laws, const OwnedApparatus& empty, const Prep
 // Puts ready grains in an empty apparatus, as they are. A saved specimen brings its size. A divided run needs
 // the shapes of all its ranks' grains.
 Laboratory enclose(const LawTable& laws, const OwnedApparatus& empty, std::span<const BodyDefinition> grains,
-                   const std::optional<Vec3>& size = {}, std::span<const SharedShape> shapes = {});
+                   const std::optional<Vec3>& size = {}, std::span<const SharedShape> shapes = {},
+                   const Device* device = nullptr);
 
 }  // namespace riprap

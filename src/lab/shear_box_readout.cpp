@@ -7,7 +7,7 @@
 namespace riprap {
 namespace {
 
-Vec3 position_of(const World& world, BodyId id) { return world.bodies().position(world.bodies().index_of(id)); }
+Vec3 position_of(const World& world, BodyId id) { return world.roster().position(world.roster().index_of(id)); }
 
 }  // namespace
 

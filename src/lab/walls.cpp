@@ -43,7 +43,7 @@ Walls::Walls(World& world, const Vec3& low, const Vec3& size, bool round, int ma
 }
 
 double Walls::distance(const World& world, const Wall& wall) const {
-  return dot(centre_ - world.bodies().position(world.bodies().index_of(wall.id)), wall.inward);
+  return dot(centre_ - world.roster().position(world.roster().index_of(wall.id)), wall.inward);
 }
 
 Vec3 Walls::size(const World& world) const {
@@ -63,7 +63,7 @@ Vec3 Walls::virial(const World& world) const {
 Resistance Walls::resistance(const World& world, const StepLimits& limits) const {
   Resistance sum;
   for (const Wall& wall : walls_) {
-    const Support& support = limits.supports[world.bodies().index_of(wall.id)];
+    const Support& support = limits.supports[world.roster().index_of(wall.id)];
     const Vec3 levers = std::pow(distance(world, wall), 2) * wall.axes();
     sum.stiffness.normal += support.stiffness * levers;
     sum.viscosity.normal += support.viscosity * levers;

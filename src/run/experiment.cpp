@@ -167,7 +167,7 @@ void Experiment::run_stage(const std::string& name, bool begins) {
     // A checkpoint lies between taking stock and the next step, so that is where a resumed stage goes on.
     for (bool over = begins && take_stock(weight); !over; over = take_stock(weight)) {
       if (hooks_.pilot != nullptr) hooks_.pilot->before_step(view());
-      const std::int64_t work = world_.bodies().count() + (grids_ ? grids_->cells() : 0);
+      const std::int64_t work = world_.roster().count() + (grids_ ? grids_->cells() : 0);
       const bool interrupted = pacer.interrupted();
       if (interrupted || checkpointer_.due(work, step_ == 0)) save(pacer.seconds());
       if (interrupted) {

@@ -24,7 +24,7 @@ class Pacer {
 
   // Called after every step. `lab` is null for a scene.
   void tick(const World& world, const Laboratory* lab, double fraction) {
-    tick(world.bodies().count(), world.time(), fraction, lab);
+    tick(world.roster().count(), world.time(), fraction, lab);
   }
   void tick(std::int64_t bodies, double time, double fraction, const Laboratory* lab = nullptr) {
     grain_steps_ += static_cast<double>(bodies);

@@ -4,11 +4,14 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "core/error.hpp"
 #include "core/suggest.hpp"
+#include "dynamics/device.hpp"
 #include "io/text_file.hpp"
+#include "run/device_check.hpp"
 #include "run/estimate.hpp"
 #include "run/experiment.hpp"
 #include "run/mechanism_run.hpp"
@@ -93,27 +96,52 @@ void check_divisible(const Case& spec) {
 }  // namespace
 
 struct Runner::Kept {
+  struct Prepared {
+    std::mutex mutex;          // the first run that wants it makes it, and the others wait
+    std::atomic<int> awaited;  // by so many runs that have been checked
+    double device_bytes = 0;
+    std::optional<std::pair<Laboratory, PreparationRecord>> specimen;
+  };
+
+  const Device* device;
+  std::mutex mutex;  // for the rest
   ShapeLibrary library;
-  std::map<std::string, int> awaited;  // how many runs that have been checked will want each specimen
-  std::map<std::string, std::pair<Laboratory, PreparationRecord>> specimens;
+  std::map<std::string, Prepared> specimens;
   std::map<std::string, std::vector<std::string>> notes;  // by resolved case
+
+  double room;  // for specimens on the device, whose other half is for the runs
+
+  explicit Kept(const Device* chosen) : device(chosen), room(chosen != nullptr ? chosen->free_bytes() / 2 : 0) {}
+
+  auto locked(const auto& work) {
+    const std::scoped_lock lock(mutex);
+    return work();
+  }
+
+  Prepared& prepared_for(const Case& spec) {
+    return *locked([&] { return &specimens[spec.preparation_key]; });
+  }
 
   Laboratory laboratory(const Case& spec, Setup& setup, const RunHooks& hooks, Summary& summary) {
     if (!setup.preparation) {
       Laboratory lab = enclose(setup.laws, *setup.apparatus, std::exchange(setup.packing, {}),
-                               setup.saved ? std::optional(setup.saved->size) : std::nullopt, setup.shapes);
+                               setup.saved ? std::optional(setup.saved->size) : std::nullopt, setup.shapes, device);
       if (setup.saved) lab.world.recall(setup.saved->contacts);
       return lab;
     }
-    const std::string& key = spec.preparation_key;
-    const bool wanted_again = --awaited[key] > 0;
-    if (const auto found = specimens.find(key); found != specimens.end()) {
-      Laboratory lab = found->second.first;
-      summary.preparation = found->second.second;
+    Prepared& prepared = prepared_for(spec);
+    const std::scoped_lock lock(prepared.mutex);
+    const bool wanted_again = --prepared.awaited > 0;
+    if (prepared.specimen) {
+      Laboratory lab = prepared.specimen->first;
+      summary.preparation = prepared.specimen->second;
       summary.preparation->reused = true;
-      if (!wanted_again) specimens.erase(found);
+      if (wanted_again) return lab;
+      prepared.specimen.reset();
+      locked([&] { room += prepared.device_bytes; });
       return lab;
     }
+    setup.preparation->device = device;
     Pacer pacer(hooks, "prepare");
     PreparationRecord record;
     Laboratory lab =
@@ -124,20 +152,26 @@ struct Runner::Kept {
         });
     record.seconds = pacer.seconds();
     summary.preparation = record;
-    if (wanted_again) specimens.emplace(key, std::pair(lab, record));
+    // One that finds no room is prepared again, to the same bits.
+    const auto take_room = [&] { return room >= prepared.device_bytes && (room -= prepared.device_bytes) >= 0; };
+    if (wanted_again && locked(take_room)) prepared.specimen.emplace(lab, record);
     return lab;
   }
 };
 
-Runner::Runner() : kept_(std::make_unique<Kept>()) {}
+Runner::Runner(const Device* device) : kept_(std::make_unique<Kept>(device)) {}
 Runner::~Runner() = default;
 
 Estimate Runner::check(const Case& spec) {
   std::ignore = chosen_kernels();
   check_columns(spec);
   check_divisible(spec);
-  Estimate result = estimate(spec, Setup(spec, kept_->library));
-  ++kept_->awaited[spec.preparation_key];
+  Setup setup(spec, kept_->library);
+  const double device_bytes = kept_->device != nullptr ? check_for_device(spec, setup, *kept_->device) : 0;
+  Estimate result = estimate(spec, std::move(setup));
+  result.device_bytes = device_bytes;
+  ++kept_->prepared_for(spec).awaited;
+  kept_->prepared_for(spec).device_bytes = device_bytes;
   kept_->notes[spec.resolved] = result.warnings;
   return result;
 }
@@ -145,15 +179,19 @@ Estimate Runner::check(const Case& spec) {
 Outcome Runner::run(const Case& spec, const std::filesystem::path& folder, const RunHooks& hooks, bool resume) {
   if (resume) {
     const auto outcome = finished_outcome(folder / "summary.json");
-    if (any_rank(outcome.has_value())) return outcome.value_or(Outcome{});
+    if (any_rank(outcome.has_value())) {
+      --kept_->prepared_for(spec).awaited;
+      return outcome.value_or(Outcome{});
+    }
   }
-  Setup setup(spec, kept_->library);
-  Summary summary{.title = spec.title, .notes = spec.notes, .grains = setup.grains};
+  const Device* const device = kept_->device;
+  Setup setup = kept_->locked([&] { return Setup(spec, kept_->library); });
+  Summary summary{.title = spec.title, .notes = spec.notes, .grains = setup.grains, .device = device};
   const auto add_note = [&](const std::string& note) {
     summary.notes.push_back(note);
     if (hooks.message) hooks.message("note: " + note);
   };
-  for (const std::string& note : kept_->notes[spec.resolved]) add_note(note);
+  for (const std::string& note : kept_->locked([&] { return kept_->notes[spec.resolved]; })) add_note(note);
   if (setup.mechanism) summary.mechanism = setup.mechanism->record;
   if (spec.mechanism_alone) {
     write_file_atomically(folder / "case.toml", spec.resolved);
@@ -176,16 +214,17 @@ Outcome Runner::run(const Case& spec, const std::filesystem::path& folder, const
   see_through(spec, summary, world, [&] {
     Specimen specimen;
     if (resumed) {
-      world = setup.apparatus ? &lab.emplace(World(setup.laws), Specimen(), *setup.apparatus).world
-                              : &scene.emplace(setup.laws);
+      --kept_->prepared_for(spec).awaited;
+      world = setup.apparatus ? &lab.emplace(World(setup.laws, device), Specimen(), *setup.apparatus).world
+                              : &scene.emplace(setup.laws, device);
       resumed->load({*world, lab ? &*lab : nullptr, recorder, summary});
       if (!resumed->exact) {
         add_note(
-            "The checkpoint is from another version or another number of ranks. The run goes on from the same physical "
+            "The checkpoint is from another version, device or number of ranks. The run goes on from the same physical "
             "state, but not to the last bit.");
       }
     } else if (spec.stages.empty()) {
-      world = &scene.emplace(setup.laws);
+      world = &scene.emplace(setup.laws, device);
       specimen = Specimen(setup.packing);
       world->admit(setup.shapes);
       world->add_grains(std::exchange(setup.packing, {}));
@@ -204,6 +243,7 @@ Outcome Runner::run(const Case& spec, const std::filesystem::path& folder, const
     for (; hooks.message && notes_shown < summary.notes.size(); ++notes_shown)
       hooks.message("note: " + summary.notes[notes_shown]);
   });
+  if (world != nullptr) summary.fetches = world->fetches();
   if (world != nullptr && summary.status != Status::failed)
     summary.state_hash = summary.state_hash.value_or(0) + state_hash(*world);
   if (world != nullptr && summary.status != Status::failed && divided()) summary.shares = shares_of(world->bodies());

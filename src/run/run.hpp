@@ -14,6 +14,7 @@
 
 namespace riprap {
 
+class Device;
 class Pilot;
 
 struct Progress {
@@ -51,13 +52,15 @@ struct Estimate {
   double step = 0;
   double steps = 0;
   double bytes = 0;
+  double device_bytes = 0;  // if it runs on one
   std::vector<std::string> warnings;
 };
 
-// Runs cases one after another, and keeps the shapes and the prepared specimen that the next one can use.
+// Runs cases, and keeps the shapes and the prepared specimen that a later one can use. Once all have been checked,
+// several threads may each run one.
 class Runner {
  public:
-  Runner();
+  explicit Runner(const Device* device = nullptr);
   ~Runner();
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;

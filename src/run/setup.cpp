@@ -214,7 +214,7 @@ Setup::Setup(const Case& spec, ShapeLibrary& library) : saved(saved_for(spec, li
 }
 
 BodyId Setup::add_bodies(World& world) const {
-  const BodyId first = world.bodies().count();
+  const BodyId first = world.roster().count();
   for (const NamedBody& body : bodies) world.add(body.definition);
   if (!mechanism) return first;
   for (const auto& [one, other] : mechanism->model.apart) {

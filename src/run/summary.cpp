@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/parallel.hpp"
+#include "dynamics/device.hpp"
 #include "io/text_file.hpp"
 #include "run/folder.hpp"
 
@@ -163,6 +164,9 @@ void Summary::write(const std::filesystem::path& file) const {
     json["preparation"] = {
         {"steps", preparation->steps}, {"seconds", preparation->seconds}, {"reused", preparation->reused}};
   }
+  if (device != nullptr)
+    json["device"] = {
+        {"name", device->name()}, {"memory", static_cast<std::int64_t>(device->peak_bytes())}, {"fetches", fetches}};
   for (const ShareRecord& share : shares)
     json["shares"].push_back({{"grains", share.grains}, {"ghosts", share.ghosts}, {"memory", share.memory}});
   json["stages"] = Json::array();

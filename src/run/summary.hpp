@@ -80,6 +80,8 @@ struct Summary {
   std::vector<std::string> notes;
   std::optional<std::uint64_t> state_hash;
   std::int64_t grains = 0;
+  const Device* device = nullptr;
+  std::int64_t fetches = 0;  // of the grains from there
   std::optional<PreparationRecord> preparation;
   std::optional<SpecimenRecord> specimen;
   std::optional<MechanismRecord> mechanism;

@@ -36,7 +36,7 @@ def test_new_lists_and_prints_each_example(riprap, example):
         (["run", "."], "is a folder"),
         (["run", BOUNCE, "--fast"], "--fast"),
         (["run", BOUNCE, "--threads", "0"], "--threads"),
-        (["run", BOUNCE, "--device", "cuda"], "not available in this version"),
+        (["run", BOUNCE, "--device", "tpu"], "--device"),
         (["run", "--set", "run.duration=2 kg", BOUNCE], "Expected a time"),
         (["run", BOUNCE, "--set", "sweep.seed=[1, -1]"], "at least 0"),
         (["check", BOUNCE, "--set", "dimension=2"], 'a body of model "eulerian"'),

@@ -19,7 +19,11 @@ PairMotion motion_of(const std::array<BodyDefinition, 2>& before, const std::arr
     bodies.clear_odometers();
     return bodies;
   };
-  return motion_since(pose_of(arranged(before), {0, 1}), arranged(after), {0, 1}, 0);
+  const auto pair_of = [](const Bodies& two) {
+    return MarkedPair{two.marked(0), two.marked(1), two.offset(0, 1), two.lane(0).turning_radius(),
+                      two.lane(1).turning_radius()};
+  };
+  return motion_since(pair_of(arranged(before)).pose(), pair_of(arranged(after)), 0);
 }
 
 TEST(PairMotion, BoundsHowFarAnyTwoPointsThatMeetHaveCome) {

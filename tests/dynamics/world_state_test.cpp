@@ -8,22 +8,6 @@ namespace {
 
 constexpr double step = 1e-5;
 
-State::Columns saved(World& world) {
-  State state;
-  ShapeStore shapes;
-  world.keep(state, shapes);
-  state("shapes", shapes);
-  return state.columns();
-}
-
-// Returns whether it is exact.
-bool load(World& world, State::Columns columns) {
-  State state(std::move(columns), "the test's state");
-  ShapeStore shapes;
-  state("shapes", shapes);
-  return world.keep(state, shapes);
-}
-
 // Whether the grains are solids, and whether contact is hard.
 class SavedPile : public ::testing::TestWithParam<std::tuple<bool, bool>> {
  protected:

@@ -52,11 +52,15 @@ def test_a_void_ratio_out_of_reach_is_refused_with_the_range(run_case, target):
 
 
 def test_a_higher_rain_and_shaking_make_a_bed_denser(run_case):
-    def bed(**keys):
-        return void_ratio(run_case(prepared(apparatus="box", **keys)))
+    def bed(seed=1, **keys):
+        return void_ratio(run_case(prepared(apparatus="box", **keys), f"seed={seed}"))
+
+    def rained(height):
+        """One bed scatters by half the effect."""
+        return sum(bed(seed, method="rain", drop_height=height) for seed in range(1, 5)) / 4
 
     poured = bed(method="pour", state="loose")
-    assert bed(method="rain", drop_height=0.15) < bed(method="rain", drop_height=0.004) - 0.01
+    assert rained(0.15) < rained(0.004) - 0.01
     assert bed(shaking={"taps": 8, "intensity": 3}) < poured - 0.01
     assert bed(shaking={"cycles": 20, "intensity": 1.5}) < poured - 0.01
 

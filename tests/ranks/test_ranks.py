@@ -129,7 +129,7 @@ def test_a_killed_rank_loses_nothing(program, riprap, run_case, tmp_path):
         run = Run(folder, riprap(*command, folder, "--resume", ranks=count))
         assert run.process.returncode == 0, run.process.stderr
         assert len(list(folder.glob("checkpoint.parts/*"))) == (count if count > 1 else 0)
-        assert ("another number of ranks" in run.process.stderr) == (count != 2)
+        assert ("number of ranks" in run.process.stderr) == (count != 2)
         assert run.results[PEAK] == pytest.approx(whole.results[PEAK], abs=0.3)
         assert run["mean_displacement"][-1] == pytest.approx(whole["mean_displacement"][-1], rel=0.1)
         if count == 2:

@@ -64,4 +64,20 @@ inline std::vector<BodyState> states_of(const World& world) {
   return states;
 }
 
+inline State::Columns saved(World& world) {
+  State state;
+  ShapeStore shapes;
+  world.keep(state, shapes);
+  state("shapes", shapes);
+  return state.columns();
+}
+
+// Returns whether it is exact.
+inline bool load(World& world, State::Columns columns) {
+  State state(std::move(columns), "the test's state");
+  ShapeStore shapes;
+  state("shapes", shapes);
+  return world.keep(state, shapes);
+}
+
 }  // namespace riprap::testing

@@ -216,4 +216,5 @@ def fact_rows(run: Run) -> list[Row]:
         *figure_rows(SPECIMEN, [run.section("specimen")]),
         *mechanism_rows(run),
         *(Row(label, [str(run.summary[name])]) for name, label in names.items() if name in run.summary),
+        *([Row("Device", [str(run.summary["device"]["name"])])] if "device" in run.summary else []),
     ]

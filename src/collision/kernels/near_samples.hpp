@@ -14,11 +14,33 @@ class NearSamples {
     float gap;
   };
 
-  RIPRAP_PORTABLE NearSamples(const SampleView& samples, const SolidView& second, const Relative& relative, float reach)
+  static constexpr int most = 1024;
+  // Too large for a GPU thread's stack. It need not be cleared.
+  struct Room {
+    static constexpr int size = most + 2 * SixteenPoints::size;
+
+    RIPRAP_INLINE Room() {}  // NOLINT(modernize-use-equals-default)
+
+    alignas(64) float x[size];
+    alignas(64) float y[size];
+    alignas(64) float z[size];
+    alignas(64) float gap[size];
+    union {
+      Sample near[size];
+    };
+  };
+
+  RIPRAP_PORTABLE NearSamples(const SampleView& samples, const SolidView& second, const Relative& relative, float reach,
+                              Room& room)
       : rotation_{in_lanes(cast<float>(relative.rotation.x / relative.size)),
                   in_lanes(cast<float>(relative.rotation.y / relative.size)),
                   in_lanes(cast<float>(relative.rotation.z / relative.size))},
         shift_(in_lanes(cast<float>(relative.into({})))),
+        x_(room.x),
+        y_(room.y),
+        z_(room.z),
+        gap_(room.gap),
+        near_(room.near),
         size_(static_cast<float>(relative.size)) {
     // How much lower than its nearest sample a minimum may be.
     const float cover = (second.field.sharp ? 1.1F : 0.6F) * samples.spacing;
@@ -51,9 +73,6 @@ class NearSamples {
   }
 
  private:
-  static constexpr int most = 1024;
-  static constexpr int room = most + 2 * SixteenPoints::size;
-
   static RIPRAP_INLINE Vector points_of(const SixteenPoints& points, int lane) {
     return {load(points.x + lane), load(points.y + lane), load(points.z + lane)};
   }
@@ -134,13 +153,11 @@ class NearSamples {
   Matrix3<Floats> rotation_;
   Vector shift_;
   Floats ruled_out_{SixteenPoints::blank};  // the least that the gap of any other sample can be
-  alignas(64) float x_[room];
-  alignas(64) float y_[room];
-  alignas(64) float z_[room];
-  alignas(64) float gap_[room];
-  union {
-    Sample near_[room];  // in a union, so that it is not cleared
-  };
+  float* x_;
+  float* y_;
+  float* z_;
+  float* gap_;
+  Sample* near_;
   float size_;
   int count_ = 0;
   float clearance_ = 0;

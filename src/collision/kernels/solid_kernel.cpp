@@ -6,8 +6,11 @@ namespace riprap::RIPRAP_TARGET {
 
 extern const SolidKernels solid_kernels;
 constinit const SolidKernels solid_kernels{
-    .search = [](const SolidJob& job, const Manifold& earlier,
-                 const Effort& effort) { return SolidPair(job).search(earlier, effort); },
+    .search =
+        [](const SolidJob& job, const Manifold& earlier, const Effort& effort) {
+          NearSamples::Room room;
+          return SolidPair(job).search(earlier, effort, room);
+        },
     .follow = [](const SolidJob& job, const Manifold& earlier,
                  const Effort& effort) { return SolidPair(job).follow(earlier, effort); },
     .ridge = [](const SolidJob& job, const ContactPoint& one,

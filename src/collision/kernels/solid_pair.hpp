@@ -36,9 +36,10 @@ class SolidPair {
   }
 
   // Finds all points, starting from the minima of an earlier manifold.
-  [[nodiscard]] RIPRAP_PORTABLE Manifold search(const Manifold& earlier, const Effort& effort) const {
+  [[nodiscard]] RIPRAP_PORTABLE Manifold search(const Manifold& earlier, const Effort& effort,
+                                                NearSamples::Room& room) const {
     Manifold result;
-    const NearSamples near(samples_, second_solid_, relative_, static_cast<float>(effort.reach));
+    const NearSamples near(samples_, second_solid_, relative_, static_cast<float>(effort.reach), room);
     result.clearance = greater(effort.reach, static_cast<double>(near.clearance()));
     if (near.count() == 0) return result;
     result.clearance = effort.reach;

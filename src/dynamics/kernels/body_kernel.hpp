@@ -30,7 +30,7 @@ RIPRAP_INLINE Vector3<Doubles> spread(const Vec3& value) {
 template <bool Round, bool Dragged>
 class BodyKernel {
  public:
-  explicit BodyKernel(const BodyJob& job) : job_(job), per_length_(1 / job.length_unit) {}
+  RIPRAP_INLINE explicit BodyKernel(const BodyJob& job) : job_(job), per_length_(1 / job.length_unit) {}
 
   [[gnu::flatten]] BodyTally run() {
     for (std::size_t first = 0; first < job_.count; first += pack_size) {
@@ -55,7 +55,25 @@ class BodyKernel {
                    [&](int i) { return motions + i; });
       }
     }
-    // (v + r ω)² is at most twice the sum of the squares. A speed that is not a number shows in the sum alone.
+    return tally();
+  }
+
+#ifdef RIPRAP_DEVICE
+  // Takes a body's load, and returns its motion.
+  RIPRAP_INLINE Row one(std::uint32_t body, const Row& load) {
+    BodyPack& pack = job_.packs[body / pack_size];
+    const auto lane = static_cast<int>(body % pack_size);
+    Columns columns;
+    columns.linear.set(0, load.linear);
+    columns.angular.set(0, load.angular);
+    translate(pack, columns, lane);
+    turn(pack, columns, lane);
+    return {columns.linear.get(0), pack.radius[lane], columns.angular.get(0)};
+  }
+#endif
+
+  // (v + r ω)² is at most twice the sum of the squares. A speed that is not a number shows in the sum alone.
+  [[nodiscard]] RIPRAP_INLINE BodyTally tally() const {
     return {(Round ? 1 : 2) * largest(fastest2_) + 0 * total(all_speeds2_), total(drag_loss_)};
   }
 
@@ -81,7 +99,7 @@ class BodyKernel {
     const Vector3<Doubles> before = load(pack.velocity, lane);
     Vector3<Doubles> velocity =
         before + load_widened(pack.lightness + lane) * spread(job_.kick * job_.gravity) +
-        (inverse_mass * Doubles(job_.kick * job_.force_unit)) * load_widened(columns.linear, lane);
+        (inverse_mass * Doubles(job_.kick * job_.force_unit)) * load_widened(columns.linear, spot(lane));
     if constexpr (Dragged) {
       const Vector3<Doubles> flow = times(spread(job_.drag.strain_rate), position - spread(job_.drag.centre));
       const Vector3<Doubles> taken =
@@ -89,7 +107,7 @@ class BodyKernel {
       velocity -= taken;
       drag_loss_ = drag_loss_ + if_positive(inverse_mass, Doubles(0.5) / inverse_mass) * dot(taken, before + velocity);
     }
-    store_narrowed(Doubles(job_.step * per_length_) * velocity, columns.linear, lane);
+    store_narrowed(Doubles(job_.step * per_length_) * velocity, columns.linear, spot(lane));
     if (job_.rehearse) return;
     store(velocity, pack.velocity, lane);
     Vector3<Doubles> shift = Doubles(job_.step) * velocity;
@@ -102,7 +120,7 @@ class BodyKernel {
     const Doubles turns = load_widened(pack.turns + lane);
     const Vector3<Doubles> before = load(pack.momentum, lane);
     Vector3<Doubles> momentum = before + (turns * Doubles(job_.kick * job_.force_unit * job_.length_unit)) *
-                                             load_widened(columns.angular, lane);
+                                             load_widened(columns.angular, spot(lane));
     Vector3<Doubles> taken;
     if constexpr (Dragged) {
       taken = (Doubles(0.5) * turns * taken_by(job_.drag.spin_rate)) * (before + momentum);
@@ -119,7 +137,7 @@ class BodyKernel {
     }
     if constexpr (Dragged) drag_loss_ = drag_loss_ + dot(taken, spin);
     const Vector3<Doubles> angle = Doubles(job_.step) * spin;
-    store_narrowed(angle, columns.angular, lane);
+    store_narrowed(angle, columns.angular, spot(lane));
     if (job_.rehearse) return;
     orientation = turned(orientation, angle);
     store(momentum, pack.momentum, lane);
@@ -136,12 +154,5 @@ class BodyKernel {
   Doubles all_speeds2_{0.0};
   Doubles drag_loss_{0.0};
 };
-
-inline BodyTally move_bodies(const BodyJob& job) {
-  if (job.drag.rate > 0 || job.drag.spin_rate > 0) {
-    return job.round ? BodyKernel<true, true>(job).run() : BodyKernel<false, true>(job).run();
-  }
-  return job.round ? BodyKernel<true, false>(job).run() : BodyKernel<false, false>(job).run();
-}
 
 }  // namespace riprap::RIPRAP_TARGET

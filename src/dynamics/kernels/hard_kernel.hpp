@@ -12,27 +12,27 @@ namespace riprap::RIPRAP_TARGET {
 template <bool Rolling>
 class HardKernel {
  public:
-  explicit HardKernel(const HardJob& job) : job_(job) {}
+  struct Lane {
+    ContactPack& contacts;
+    HardPack& hard;
+    RollingPack* rolling;
+    int lane;
+    int place;  // of the register in its group
 
-  // Finds each contact's masses, and its aim from the bodies' present motion.
+    [[nodiscard]] RIPRAP_INLINE ContactFrame<Floats> frame() const {
+      return {load(contacts.normal, lane), load(hard.first_arm, lane), load(hard.second_arm, lane)};
+    }
+  };
+
+  struct Tally {
+    Floats change2{0.0};
+    Floats scale2{0.0};
+  };
+
+  RIPRAP_INLINE explicit HardKernel(const HardJob& job) : job_(job) {}
+
   [[gnu::flatten]] void prepare() const {
-    for_lanes([&](const Lane& at) {
-      const Mobility<Floats> a = mobility_of(at.contacts.first + at.lane);
-      const Mobility<Floats> b = mobility_of(at.contacts.second + at.lane);
-      const ContactFrame<Floats> frame = at.frame();
-      const ContactMass<Floats> mass = contact_mass(frame, a, b);
-      store(mass.normal, at.hard.normal_mass + at.lane);
-      store(mass.shear, at.hard.shear_mass + at.lane);
-      store(mass.rolling, at.hard.rolling_mass + at.lane);
-      store(mass.coupling, at.hard.coupling, at.lane);
-      store_mobility(a, at.hard.first, at.lane);
-      // A wall keeps its motion through a sweep, and its stand-in gathers the pushes themselves.
-      const Floats moves = load(at.hard.second_moves + at.lane);
-      const Floats feels = load(at.hard.second_feels + at.lane);
-      store_mobility({moves * b.linear + feels, moves * b.diagonal + Vector{feels, feels, feels}, moves * b.across},
-                     at.hard.second, at.lane);
-      take_aim(at, frame, motion_of(at.contacts.first + at.lane), second_motion(at, at.contacts.second));
-    });
+    for_lanes([&](const Lane& at) { prepare(at); });
   }
 
   [[gnu::flatten]] SweepTally sweep() const {
@@ -53,61 +53,86 @@ class HardKernel {
   [[gnu::flatten]] void load_bodies() const {
     Components<Floats> virial = in_every_lane<Floats>({});
     for_lanes([&](const Lane& at) {
-      const ContactFrame<Floats> frame = at.frame();
-      const Vector force = load(at.contacts.spring, at.lane) - load(at.hard.pressing + at.lane) * frame.normal;
-      Vector couple{Floats(0.0), Floats(0.0), Floats(0.0)};
-      if constexpr (Rolling) couple = load(at.rolling->spring, at.lane);
-      add_opposed(force, cross(frame.first_arm, force) + couple, cross(frame.second_arm, force) + couple,
-                  rows_at(job_.loads, at.contacts.first + at.lane),
+      add_opposed(loads_of(at, virial), rows_at(job_.loads, at.contacts.first + at.lane),
                   rows_at(job_.loads, at.contacts.second_row + at.lane));
-      if (job_.lanes.virial != nullptr) virial.add_contact(force, frame.first_arm - frame.second_arm);
     });
     add_totals(virial, job_.lanes.virial);
   }
 
-  // Returns what the forces take out of the motions. Unless it only rehearses, it advances the contacts by them.
   [[gnu::flatten]] Losses<double> advance() const {
     Losses<Floats> losses{Floats(0.0), Floats(0.0)};
-    for_lanes([&](const Lane& at) {
-      const Twist<Floats> a = motion_of(at.contacts.first + at.lane);
-      const Twist<Floats> b = second_motion(at, at.contacts.second);
-      ContactFrame<Floats> frame = at.frame();
-      const Vector relative = frame.relative(a, b);
-      const Vector mean = Floats(0.5) * (relative + load(at.hard.before, at.lane));
-      losses.damping = losses.damping - load(at.hard.pressing + at.lane) * dot(mean, frame.normal);
-      losses.friction = losses.friction + dot(load(at.contacts.spring, at.lane), mean);
-      if constexpr (Rolling)
-        losses.friction = losses.friction + dot(load(at.rolling->spring, at.lane), b.angular - a.angular);
-      if (job_.rehearse) return;
-      carry(at, frame, b.linear - a.linear, dot(relative, frame.normal));
-      take_aim(at, frame, a, b);
-    });
+    for_lanes([&](const Lane& at) { advance(at, losses); });
     return {total(losses.damping), total(losses.friction)};
   }
 
+  // The same four, for one register.
+
+  [[nodiscard]] RIPRAP_INLINE Lane lane_at(std::size_t slot, int place = 0) const {
+    const std::size_t pack = slot / pack_size;
+    return {job_.lanes.contacts[pack], job_.lanes.hard[pack], Rolling ? job_.lanes.rolling + pack : nullptr,
+            static_cast<int>(slot % pack_size), place};
+  }
+
+  // Finds each contact's masses, and its aim from the bodies' present motion.
+  RIPRAP_INLINE void prepare(const Lane& at) const {
+    const Mobility<Floats> a = mobility_of(at.contacts.first + at.lane);
+    const Mobility<Floats> b = mobility_of(at.contacts.second + at.lane);
+    const ContactFrame<Floats> frame = at.frame();
+    const ContactMass<Floats> mass = contact_mass(frame, a, b);
+    store(mass.normal, at.hard.normal_mass + at.lane);
+    store(mass.shear, at.hard.shear_mass + at.lane);
+    store(mass.rolling, at.hard.rolling_mass + at.lane);
+    store(mass.coupling, at.hard.coupling, at.lane);
+    store_mobility(a, at.hard.first, at.lane);
+    // A wall keeps its motion through a sweep, and its stand-in gathers the pushes themselves.
+    const Floats moves = load(at.hard.second_moves + at.lane);
+    const Floats feels = load(at.hard.second_feels + at.lane);
+    store_mobility({moves * b.linear + feels, moves * b.diagonal + Vector{feels, feels, feels}, moves * b.across},
+                   at.hard.second, at.lane);
+    take_aim(at, frame, motion_of(at.contacts.first + at.lane), second_motion(at, at.contacts.second));
+  }
+
+  RIPRAP_INLINE void sweep(const Lane& at, Tally& tally) const {
+    Passing passing;
+    measure(at, passing);
+    relax_force(at, passing);
+    if constexpr (Rolling) relax_torque(at, passing);
+    if (job_.judged) judge(at, passing, tally);
+    pass_on(at, passing);
+  }
+
+  RIPRAP_INLINE Opposed loads_of(const Lane& at, Components<Floats>& virial) const {
+    const ContactFrame<Floats> frame = at.frame();
+    const Vector force = load(at.contacts.spring, at.lane) - load(at.hard.pressing + at.lane) * frame.normal;
+    Vector couple{Floats(0.0), Floats(0.0), Floats(0.0)};
+    if constexpr (Rolling) couple = load(at.rolling->spring, at.lane);
+    if (job_.lanes.periodic) virial.add_contact(force, frame.first_arm - frame.second_arm);
+    return {force, cross(frame.first_arm, force) + couple, cross(frame.second_arm, force) + couple};
+  }
+
+  // Adds up what the forces take out of the motions. Unless it only rehearses, it advances the contacts by them.
+  RIPRAP_INLINE void advance(const Lane& at, Losses<Floats>& losses) const {
+    const Twist<Floats> a = motion_of(at.contacts.first + at.lane);
+    const Twist<Floats> b = second_motion(at, at.contacts.second);
+    ContactFrame<Floats> frame = at.frame();
+    const Vector relative = frame.relative(a, b);
+    const Vector mean = Floats(0.5) * (relative + load(at.hard.before, at.lane));
+    losses.damping = losses.damping - load(at.hard.pressing + at.lane) * dot(mean, frame.normal);
+    losses.friction = losses.friction + dot(load(at.contacts.spring, at.lane), mean);
+    if constexpr (Rolling)
+      losses.friction = losses.friction + dot(load(at.rolling->spring, at.lane), b.angular - a.angular);
+    if (job_.rehearse) return;
+    carry(at, frame, b.linear - a.linear, dot(relative, frame.normal));
+    take_aim(at, frame, a, b);
+  }
+
  private:
-  struct Lane {
-    ContactPack& contacts;
-    HardPack& hard;
-    RollingPack* rolling;
-    int lane;
-    int place;  // of the register in its group
-
-    [[nodiscard]] RIPRAP_INLINE ContactFrame<Floats> frame() const {
-      return {load(contacts.normal, lane), load(hard.first_arm, lane), load(hard.second_arm, lane)};
-    }
-  };
-
   // What one pass of a sweep leaves for the next, in its first lanes.
   struct alignas(64) Passing {
     VectorPack<float> miss;
     VectorPack<float> turn;
     VectorPack<float> change;  // of the force on the second body, times the push
     VectorPack<float> couple;
-  };
-  struct Tally {
-    Floats change2{0.0};
-    Floats scale2{0.0};
   };
 
   // The registers of a group that have any contact.
@@ -117,10 +142,7 @@ class HardKernel {
     std::uint64_t left = job_.lanes.taken[group];
     for (int place = 0; left != 0; ++place, left >>= static_cast<unsigned>(float_width)) {
       if ((left & register_bits) == 0) continue;
-      const std::size_t slot = group * colour_size + static_cast<std::size_t>(place) * float_width;
-      const std::size_t pack = slot / pack_size;
-      body(Lane{job_.lanes.contacts[pack], job_.lanes.hard[pack], Rolling ? job_.lanes.rolling + pack : nullptr,
-                static_cast<int>(slot % pack_size), place});
+      body(lane_at(group * colour_size + static_cast<std::size_t>(place) * float_width, place));
     }
   }
 
@@ -136,7 +158,7 @@ class HardKernel {
   // With what the straining of periodic space adds to it, as seen from the first body.
   RIPRAP_INLINE Twist<Floats> second_motion(const Lane& at, const std::uint32_t* rows) const {
     Twist<Floats> motion = motion_of(rows + at.lane);
-    if (job_.lanes.virial != nullptr) motion.linear += strain_.of(at.frame().first_arm - at.frame().second_arm);
+    if (job_.lanes.periodic) motion.linear += strain_.of(at.frame().first_arm - at.frame().second_arm);
     return motion;
   }
   RIPRAP_INLINE Mobility<Floats> mobility_of(const std::uint32_t* bodies) const {
@@ -252,10 +274,5 @@ class HardKernel {
   const Components<Floats> strain_ = in_every_lane<Floats>(job_.lanes.strain);
   const float per_push_ = 1 / job_.push;
 };
-
-template <class Use>
-RIPRAP_INLINE auto with_kernel(const HardJob& job, const Use& use) {
-  return job.lanes.rolling != nullptr ? use(HardKernel<true>(job)) : use(HardKernel<false>(job));
-}
 
 }  // namespace riprap::RIPRAP_TARGET

@@ -7,6 +7,33 @@
 #include "dynamics/kernels/sphere_kernel.hpp"
 
 namespace riprap::RIPRAP_TARGET {
+namespace {
+
+BodyTally move_bodies(const BodyJob& job) {
+  if (job.drag.rate > 0 || job.drag.spin_rate > 0) {
+    return job.round ? BodyKernel<true, true>(job).run() : BodyKernel<false, true>(job).run();
+  }
+  return job.round ? BodyKernel<true, false>(job).run() : BodyKernel<false, false>(job).run();
+}
+
+Losses<double> load_spheres(const ContactJob& job) {
+  if (job.rolling != nullptr)
+    return job.hertz ? SphereKernel<true, true>(job).run() : SphereKernel<false, true>(job).run();
+  return job.hertz ? SphereKernel<true, false>(job).run() : SphereKernel<false, false>(job).run();
+}
+
+Losses<double> load_pairs(const ContactJob& job, const PairJob& pairs) {
+  if (pairs.rolling != nullptr)
+    return job.hertz ? PairKernel<true, true>(job, pairs).run() : PairKernel<false, true>(job, pairs).run();
+  return job.hertz ? PairKernel<true, false>(job, pairs).run() : PairKernel<false, false>(job, pairs).run();
+}
+
+template <class Use>
+auto with_kernel(const HardJob& job, const Use& use) {
+  return job.lanes.rolling != nullptr ? use(HardKernel<true>(job)) : use(HardKernel<false>(job));
+}
+
+}  // namespace
 
 extern const SolidKernels solid_kernels;
 extern const Kernels kernels;

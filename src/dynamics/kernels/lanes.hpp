@@ -20,6 +20,22 @@ RIPRAP_INLINE void store(const Vector3<L>& value, VectorPack<T>& pack, int lane)
   store(value.z, pack.z + lane);
 }
 
+// Where a lane leaves values for its next pass. A device's thread has one lane, whose values then stay in registers.
+RIPRAP_INLINE int spot([[maybe_unused]] int lane) {
+#ifdef RIPRAP_DEVICE
+  return 0;
+#else
+  return lane;
+#endif
+}
+
+// What contacts put on their first bodies. The second ones get the opposite force, and the opposite of their torque.
+struct Opposed {
+  Vector force;
+  Vector first_torque;
+  Vector second_torque;
+};
+
 template <class L>
 RIPRAP_INLINE Components<L> in_every_lane(const Tensor& value) {
   return {{L(value.normal.x), L(value.normal.y), L(value.normal.z)}, L(value.shear)};

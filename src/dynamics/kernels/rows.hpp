@@ -30,10 +30,9 @@ RIPRAP_INLINE void add_rows(const Vec3f& linear, const Vec3f& angular, const Row
 }
 
 template <class FirstAt, class SecondAt>
-RIPRAP_INLINE void add_opposed(const Vec3f& force, const Vec3f& first_torque, const Vec3f& second_torque,
-                               const FirstAt& first_at, const SecondAt& second_at) {
-  add_rows(force, first_torque, first_at);
-  add_rows(-force, -second_torque, second_at);
+RIPRAP_INLINE void add_opposed(const Opposed& loads, const FirstAt& first_at, const SecondAt& second_at) {
+  add_rows(loads.force, loads.first_torque, first_at);
+  add_rows(-loads.force, -loads.second_torque, second_at);
 }
 
 #else
@@ -166,14 +165,12 @@ RIPRAP_INLINE void add_rows(const Vector& linear, const Vector& angular, const R
            [](auto tag, float* to, auto value) { hn::Store(hn::Load(tag, to) + value, tag, to); });
 }
 
-// Adds the force and the first torque to one row, and takes the force and the second torque from another.
 template <class FirstAt, class SecondAt>
-RIPRAP_INLINE void add_opposed(const Vector& force, const Vector& first_torque, const Vector& second_torque,
-                               const FirstAt& first_at, const SecondAt& second_at) {
-  const Square linear = transposed(force);
-  for_rows(linear, transposed(first_torque), first_at,
+RIPRAP_INLINE void add_opposed(const Opposed& loads, const FirstAt& first_at, const SecondAt& second_at) {
+  const Square linear = transposed(loads.force);
+  for_rows(linear, transposed(loads.first_torque), first_at,
            [](auto tag, float* to, auto value) { hn::Store(hn::Load(tag, to) + value, tag, to); });
-  for_rows(linear, transposed(second_torque), second_at,
+  for_rows(linear, transposed(loads.second_torque), second_at,
            [](auto tag, float* to, auto value) { hn::Store(hn::Load(tag, to) - value, tag, to); });
 }
 

@@ -11,7 +11,7 @@ namespace riprap::RIPRAP_TARGET {
 template <bool Hertz, bool Rolling>
 class SphereKernel {
  public:
-  explicit SphereKernel(const ContactJob& job) : job_(job) {}
+  RIPRAP_INLINE explicit SphereKernel(const ContactJob& job) : job_(job) {}
 
   // Each pass is short enough for the processor to overlap one register of contacts with the next.
   [[gnu::flatten]] Losses<double> run() {
@@ -28,19 +28,29 @@ class SphereKernel {
         press(pack, lane, moved[pack % batch]);
       });
       for_lanes(start, end, [&](std::size_t pack, int lane) {
-        const Moved& state = moved[pack % batch];
-        const Vector lever = load(state.lever, lane);
-        apply(pack, lane, load(state.force, lane), load(state.first_arm + lane) * lever,
-              -load(state.second_arm + lane) * lever, state.couple);
+        const ContactPack& contacts = job_.contacts[pack];
+        add_opposed(loads_of(lane, moved[pack % batch]), rows_at(job_.loads, contacts.first + lane),
+                    rows_at(job_.loads, contacts.second_row + lane));
       });
-      if (job_.virial == nullptr) continue;
-      for_lanes(start, end, [&](std::size_t pack, int lane) {
-        const Moved& state = moved[pack % batch];
-        const Floats distance = load(state.first_arm + lane) + load(state.second_arm + lane);
-        virial_.add_contact(load(state.force, lane), distance * load(job_.contacts[pack].normal, lane));
-      });
+      if (!job_.periodic) continue;
+      for_lanes(start, end, [&](std::size_t pack, int lane) { add_virial(pack, lane, moved[pack % batch]); });
     }
-    add_totals(virial_, job_.virial);
+    return conclude(job_.virial);
+  }
+
+  // All passes for one register.
+  RIPRAP_INLINE Opposed one(std::uint32_t slot) {
+    const auto lane = static_cast<int>(slot % pack_size);
+    Moved moved;
+    move(slot / pack_size, lane, moved);
+    stiffen(slot / pack_size, lane, moved);
+    press(slot / pack_size, lane, moved);
+    if (job_.periodic) add_virial(slot / pack_size, lane, moved);
+    return loads_of(lane, moved);
+  }
+
+  RIPRAP_INLINE Losses<double> conclude(Tensor* virial) const {
+    add_totals(virial_, virial);
     return {total(losses_.damping), total(losses_.friction)};
   }
 
@@ -72,7 +82,7 @@ class SphereKernel {
     const Floats earlier_gap = load(contacts.gap + lane);
     const Vector branch = (a.radius + b.radius + earlier_gap) * earlier_normal;
     Vector shift = b.linear - a.linear;
-    if (job_.virial != nullptr) shift += strain_.of(branch);
+    if (job_.periodic) shift += strain_.of(branch);
     const Vector normal = normalized(branch + shift);
     const Floats gap = earlier_gap + Floats(0.5) * dot(shift, earlier_normal + normal);
     const Floats first_arm = a.radius + Floats(0.5) * gap;
@@ -88,16 +98,16 @@ class SphereKernel {
     if constexpr (Rolling) carry(job_.rolling[pack].spring);
     store(normal, contacts.normal, lane);
     store(gap, contacts.gap + lane);
-    store(relative - dot(relative, normal) * normal, moved.slip, lane);
-    store(earlier_gap, moved.earlier_gap + lane);
-    store(first_arm, moved.first_arm + lane);
-    store(second_arm, moved.second_arm + lane);
+    store(relative - dot(relative, normal) * normal, moved.slip, spot(lane));
+    store(earlier_gap, moved.earlier_gap + spot(lane));
+    store(first_arm, moved.first_arm + spot(lane));
+    store(second_arm, moved.second_arm + spot(lane));
   }
 
   RIPRAP_INLINE void stiffen(std::size_t pack, int lane, Moved& moved) const {
     const ContactPack& contacts = job_.contacts[pack];
     store(root_stiffness_at(Hertz, load(contacts.stiffness + lane), Floats(1.0), load(contacts.gap + lane)),
-          moved.root_stiffness + lane);
+          moved.root_stiffness + spot(lane));
   }
 
   RIPRAP_INLINE void press(std::size_t pack, int lane, Moved& moved) {
@@ -106,33 +116,38 @@ class SphereKernel {
                                       load(contacts.shear + lane), load(contacts.friction + lane)};
     const Vector normal = load(contacts.normal, lane);
     Vector spring = load(contacts.spring, lane);
-    const ContactMotion<Floats> motion{load(contacts.gap + lane), load(moved.earlier_gap + lane),
-                                       load(moved.slip, lane), Floats(job_.per_step)};
+    const ContactMotion<Floats> motion{load(contacts.gap + lane), load(moved.earlier_gap + spot(lane)),
+                                       load(moved.slip, spot(lane)), Floats(job_.per_step)};
     const ContactForce<Floats> force =
-        force_from(load(moved.root_stiffness + lane), law, Floats(1.0), motion, spring, losses_);
+        force_from(load(moved.root_stiffness + spot(lane)), law, Floats(1.0), motion, spring, losses_);
     store(spring, contacts.spring, lane);
-    store(force.shear - force.normal * normal, moved.force, lane);
+    store(force.shear - force.normal * normal, moved.force, spot(lane));
     if constexpr (Rolling) {
       RollingPack& rolling = job_.rolling[pack];
       const Vector turn = motions_of(contacts.second + lane).angular - motions_of(contacts.first + lane).angular;
       spring = load(rolling.spring, lane);
       store(rolling_torque(force, load(rolling.friction + lane), load(rolling.radius + lane), normal, turn, spring,
                            losses_),
-            moved.couple, lane);
+            moved.couple, spot(lane));
       store(spring, rolling.spring, lane);
     }
-    store(cross(normal, force.shear), moved.lever, lane);
+    store(cross(normal, force.shear), moved.lever, spot(lane));
   }
 
-  RIPRAP_INLINE void apply(std::size_t pack, int lane, const Vector& force, Vector first_torque, Vector second_torque,
-                           const VectorPack<float>& couple) const {
+  static RIPRAP_INLINE Opposed loads_of(int lane, const Moved& moved) {
+    const Vector lever = load(moved.lever, spot(lane));
+    Opposed loads{load(moved.force, spot(lane)), load(moved.first_arm + spot(lane)) * lever,
+                  -load(moved.second_arm + spot(lane)) * lever};
     if constexpr (Rolling) {
-      first_torque += load(couple, lane);
-      second_torque += load(couple, lane);
+      loads.first_torque += load(moved.couple, spot(lane));
+      loads.second_torque += load(moved.couple, spot(lane));
     }
-    const ContactPack& contacts = job_.contacts[pack];
-    add_opposed(force, first_torque, second_torque, rows_at(job_.loads, contacts.first + lane),
-                rows_at(job_.loads, contacts.second_row + lane));
+    return loads;
+  }
+
+  RIPRAP_INLINE void add_virial(std::size_t pack, int lane, const Moved& moved) {
+    const Floats distance = load(moved.first_arm + spot(lane)) + load(moved.second_arm + spot(lane));
+    virial_.add_contact(load(moved.force, spot(lane)), distance * load(job_.contacts[pack].normal, lane));
   }
 
   const ContactJob job_;
@@ -140,11 +155,5 @@ class SphereKernel {
   Components<Floats> virial_ = in_every_lane<Floats>({});
   Losses<Floats> losses_{Floats(0.0), Floats(0.0)};
 };
-
-inline Losses<double> load_spheres(const ContactJob& job) {
-  if (job.rolling != nullptr)
-    return job.hertz ? SphereKernel<true, true>(job).run() : SphereKernel<false, true>(job).run();
-  return job.hertz ? SphereKernel<true, false>(job).run() : SphereKernel<false, false>(job).run();
-}
 
 }  // namespace riprap::RIPRAP_TARGET
