@@ -6,6 +6,7 @@ option(RIPRAP_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(RIPRAP_MPI "Build riprap-mpi.so, with which mpirun shares a run among ranks" OFF)
 option(RIPRAP_WERROR "Treat warnings as errors" OFF)
 option(RIPRAP_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(RIPRAP_FUZZ "Build for libFuzzer, which needs Clang" OFF)
 
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)

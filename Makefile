@@ -10,7 +10,7 @@ CPP_FILES = $(shell find $(wildcard src include examples tests bench validation)
               -name '*.cpp' -o -name '*.hpp' -o -name '*.cu' -o -name '*.cuh')
 
 .NOTPARALLEL:
-.PHONY: all configure mpi cuda python demo test wheel test-installation validate bench lint format sanitize
+.PHONY: all configure mpi cuda python demo test wheel test-installation validate bench lint format sanitize fuzz
 
 # The program, and beside it its companions.
 all: configure
@@ -105,3 +105,13 @@ sanitize:
 	$(CONFIGURE) sanitize
 	cmake --build build-sanitize --parallel $(JOBS)
 	ctest --test-dir build-sanitize --parallel $(JOBS) --output-on-failure --no-tests=error
+
+# Each parser under libFuzzer and the sanitizers. `make fuzz TARGETS=case SECONDS=60` runs only some, or for less time.
+TARGETS ?= $(notdir $(wildcard tests/fuzz/inputs/*))
+SECONDS ?= 600
+fuzz:
+	@scripts/setup build
+	@scripts/setup fuzz
+	$(CONFIGURE) fuzz
+	cmake --build build-fuzz --target fuzzer --parallel $(JOBS)
+	printf '%s\n' $(TARGETS) | xargs -P $(JOBS) -I {} scripts/fuzz {} $(SECONDS)

@@ -14,6 +14,13 @@ foreach(layer core geometry collision dynamics mechanism bonded eulerian lab io 
 endforeach()
 
 add_dependencies(test_device riprap_cuda_host)
+target_sources(test_run PRIVATE fuzz/targets.cpp fuzz/inputs_test.cpp)
+
+if(RIPRAP_FUZZ)
+  add_executable(fuzzer fuzz/fuzzer.cpp fuzz/targets.cpp)
+  target_include_directories(fuzzer PRIVATE .)
+  target_link_libraries(fuzzer PRIVATE riprap_run -fsanitize=fuzzer)
+endif()
 
 # pytest starts this one, with mpirun.
 add_executable(test_ranks ranks/ranks_test.cpp)

@@ -1,6 +1,6 @@
 #include "api/document.hpp"
 #include "api/worker.hpp"
-#include "run/folder.hpp"
+#include "run/sweep_index.hpp"
 
 namespace riprap::v1 {
 
@@ -13,7 +13,7 @@ std::vector<Outcome> run(const Case& wanted, const Options& options) {
     Runner runner;
     const Study study = Document::checked_study(wanted, runner);
     if (worker.interrupt) return;
-    claim_folder(study, folder, options);
+    const FolderLock lock = claim_folder(study, folder, options, runner);
     std::vector<riprap::Outcome> begun;
     const auto list_runs = [&] {
       if (study.is_sweep()) write_sweep_index(study, begun, folder);

@@ -89,7 +89,7 @@ World::Session::Session(const Case& wanted, const Options& options)
     const Study study = Document::checked_study(wanted, runner);
     const riprap::Case spec = spec_of(study, options.folder.empty());
     if (worker_.interrupt) return;
-    claim_folder(study, folder_, options);
+    const FolderLock lock = claim_folder(study, folder_, options, runner);
     outcome_ = runner.run(spec, folder_, worker_.hooks);
     outcome_of(outcome_, folder_, false);
   };

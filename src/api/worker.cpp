@@ -84,10 +84,11 @@ void Worker::pause() {
   turn_given_.wait(lock, [&] { return working_; });
 }
 
-void claim_folder(const Study& study, const std::filesystem::path& folder, const Options& options) {
+FolderLock claim_folder(const Study& study, const std::filesystem::path& folder, const Options& options,
+                        const Runner& runner) {
   if (options.force && options.resume) throw InputError("Give only one of `force` and `resume`.");
   try {
-    prepare_folder(study, folder, options.force, options.resume);
+    return prepare_folder(study, folder, options.force, options.resume, runner.disk_bytes());
   } catch (const InputError& error) {
     std::string message = error.what();
     for (const auto& [flag, word] : {std::pair<std::string_view, std::string_view>("--force", "`force`"),

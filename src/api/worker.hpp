@@ -6,6 +6,7 @@
 #include <riprap/run.hpp>
 #include <thread>
 
+#include "run/folder_lock.hpp"
 #include "run/run.hpp"
 #include "run/study.hpp"
 
@@ -49,7 +50,8 @@ class Worker {
 };
 
 // Makes the folder as `riprap run` does, but its messages name the options as the library has them.
-void claim_folder(const Study& study, const std::filesystem::path& folder, const Options& options);
+[[nodiscard]] FolderLock claim_folder(const Study& study, const std::filesystem::path& folder, const Options& options,
+                                      const Runner& runner);
 
 // Throws RunError for a run that has failed, unless it is one of a sweep.
 Outcome outcome_of(const riprap::Outcome& outcome, const std::filesystem::path& folder, bool swept);

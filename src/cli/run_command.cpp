@@ -28,6 +28,7 @@
 #include "run/specimen_identity.hpp"
 #include "run/study.hpp"
 #include "run/summary.hpp"
+#include "run/sweep_index.hpp"
 
 namespace riprap {
 namespace {
@@ -54,6 +55,7 @@ void catch_signals() {
   sigaction(SIGTERM, &action, nullptr);
   action.sa_handler = SIG_IGN;  // a run outlives whatever reads its messages
   sigaction(SIGPIPE, &action, nullptr);
+  sigaction(SIGXFSZ, &action, nullptr);  // and a limit on the size of files is a failed write like any other
 }
 
 Estimate check_one(Runner& runner, const StudyRun& run) {
@@ -247,6 +249,7 @@ nlohmann::ordered_json json_of(const StudyRun& run, const Estimate& estimate) {
           {"step", estimate.step},
           {"steps", estimate.steps},
           {"memory", estimate.bytes},
+          {"disk", estimate.disk_bytes},
           {"warnings", estimate.warnings},
           {"specimen", specimen.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(specimen)},
           {"case", run.spec.resolved}};
@@ -282,7 +285,9 @@ int run_command(const CaseOptions& input, const RunOptions& options) {
   std::optional<Cluster> cluster;
   if (!options.cluster.empty()) cluster.emplace(options.cluster, interrupt);
   if (any_rank(interrupt)) return exit_status::interrupted;
-  if (first_rank()) prepare_folder(study, folder, options.force, options.resume);
+  FolderLock lock;
+  if (first_rank()) lock = prepare_folder(study, folder, options.force, options.resume, runner.disk_bytes());
+  if (cluster && !study.is_sweep()) lock = {};  // the worker takes it
   wait_for_all_ranks();
 
   Console console(options.quiet);
@@ -319,6 +324,7 @@ int check_command(const CaseOptions& input) {
     if (estimate.cells > 0) text += fmt::format("  cells   {}\n", estimate.cells);
     text += fmt::format("  step    {:.3g} s\n  steps   about {}\n  memory  about {}\n", estimate.step,
                         with_prefix(estimate.steps, ""), with_prefix(estimate.bytes, "B"));
+    if (estimate.disk_bytes > 0) text += fmt::format("  disk    at least {}\n", with_prefix(estimate.disk_bytes, "B"));
     if (estimate.device_bytes > 0) text += fmt::format("  GPU     about {}\n", with_prefix(estimate.device_bytes, "B"));
     for (const std::string& warning : estimate.warnings) {
       if (std::ranges::count(run.spec.notes, warning) == 0) text += "  warning: " + warning + "\n";

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include "io/csv_field.hpp"
 
 namespace riprap {
 namespace {
@@ -58,13 +59,6 @@ std::string remark_on(const ShapeDescription& shape) {
   const int parts = shape.defects.pieces - shape.defects.cavities;
   if (parts > 1) return fmt::format("{} pieces{}", parts, shape.defects.overlapping_pieces > 0 ? " that overlap" : "");
   return shape.defects.cavities > 0 ? "hollow" : "";
-}
-
-std::string quoted(const std::string& cell) {
-  if (cell.find_first_of(",\"\r\n") == std::string::npos) return cell;
-  std::string text = "\"";
-  for (const char letter : cell) text.append(letter == '"' ? 2 : 1, letter);
-  return text + '"';
 }
 
 // For people: millimetres, unless a thing is over a metre across.
@@ -171,7 +165,7 @@ std::string shapes_csv(std::span<const ShapeDescription> shapes) {
   std::string text = fmt::format("file,label,voxels,equal_volume_diameter,{},{},remark\n", fmt::join(ratio_names, ","),
                                  fmt::join(others, ","));
   for (const ShapeDescription& shape : shapes) {
-    text += quoted(shape.file) + (shape.label ? fmt::format(",{},{},", *shape.label, shape.voxels) : ",,,");
+    text += csv_field(shape.file) + (shape.label ? fmt::format(",{},{},", *shape.label, shape.voxels) : ",,,");
     if (const auto& solid = shape.solid) {
       const std::array<double, others.size()> values{
           solid->mass.volume,  shape.area,         solid->sieve_size,   2 * solid->roundness.inscribed_radius,
@@ -180,7 +174,7 @@ std::string shapes_csv(std::span<const ShapeDescription> shapes) {
     } else {
       text.append(Figures{}.size() + others.size(), ',');
     }
-    text += quoted(remark_on(shape)) + "\n";
+    text += csv_field(remark_on(shape)) + "\n";
   }
   return text;
 }

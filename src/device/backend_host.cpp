@@ -38,8 +38,8 @@ Memory& memory() {
 void expect(const void* address, std::size_t bytes, bool on_device) {
   const std::scoped_lock lock(memory().mutex);
   const auto* first = static_cast<const char*>(address);
-  auto block = memory().blocks.upper_bound(first);
-  const bool inside = block != memory().blocks.begin() && (--block, first + bytes <= block->first + block->second);
+  const auto block = std::make_reverse_iterator(memory().blocks.upper_bound(first));
+  const bool inside = block != memory().blocks.rend() && first + bytes <= block->first + block->second;
   if (inside != on_device) throw RunError("A copy to or from the device has a wrong address.");
 }
 

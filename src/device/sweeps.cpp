@@ -234,7 +234,8 @@ std::vector<double> Sweeps::points_on_named(const Parts& parts) {
   fold<double>(
       counts.size(), [=] RIPRAP_KERNEL(Index body) { return pairs.rows_of(body); },
       [=] RIPRAP_KERNEL(Index /*body*/, Index row) {
-        return static_cast<double>(holdings[pairs.sides[row] / 2].bearing);
+        const Holding& holding = holdings[pairs.sides[row] / 2];
+        return static_cast<double>(holding.bearing);
       },
       Writing<double>{counts.items(), 0});
   return counts.all();

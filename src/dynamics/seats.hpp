@@ -1,8 +1,7 @@
 #pragma once
 
-#include "dynamics/conversion.hpp"
-#include "dynamics/packs.hpp"
 #include "dynamics/patch.hpp"
+#include "dynamics/slots.hpp"
 
 namespace riprap {
 
@@ -62,15 +61,8 @@ struct Seats {
 
   RIPRAP_PORTABLE void set_pair(std::uint32_t place, BodyPair pair, std::uint32_t second_row,
                                 const PairLaw& law) const {
-    PairPack& pack = pairs[place / pack_size];
     const std::uint32_t lane = place % pack_size;
-    pack.first[lane] = pair.first;
-    pack.second[lane] = pair.second;
-    pack.second_row[lane] = second_row;
-    pack.stiffness[lane] = static_cast<float>(law.contact.stiffness);
-    pack.damping[lane] = static_cast<float>(law.contact.damping);
-    pack.shear[lane] = static_cast<float>(law.contact.shear);
-    pack.friction[lane] = static_cast<float>(law.contact.friction);
+    put_pair(pairs[place / pack_size], lane, pair, second_row, law);
     for (int i = 0; i < size && rolling != nullptr; ++i) {
       RollingPack& one = rolling[place / pack_size * size + i];
       one.friction[lane] = static_cast<float>(law.rolling_friction);

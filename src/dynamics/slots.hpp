@@ -5,6 +5,18 @@
 
 namespace riprap {
 
+template <class Pack>
+RIPRAP_INLINE void put_pair(Pack& pack, std::uint32_t lane, BodyPair pair, std::uint32_t second_row,
+                            const PairLaw& law) {
+  pack.first[lane] = pair.first;
+  pack.second[lane] = pair.second;
+  pack.second_row[lane] = second_row;
+  pack.stiffness[lane] = static_cast<float>(law.contact.stiffness);
+  pack.damping[lane] = static_cast<float>(law.contact.damping);
+  pack.shear[lane] = static_cast<float>(law.contact.shear);
+  pack.friction[lane] = static_cast<float>(law.contact.friction);
+}
+
 // Reads and writes single contacts in their packs, in internal units. It owns nothing.
 struct Slots {
   ContactPack* contacts = nullptr;
@@ -14,15 +26,8 @@ struct Slots {
   // `round` is for a hard contact between two spheres.
   RIPRAP_PORTABLE void set_pair(std::uint32_t slot, BodyPair pair, std::uint32_t second_row, const PairLaw& law,
                                 bool round) const {
-    ContactPack& pack = contacts[slot / pack_size];
     const std::uint32_t lane = slot % pack_size;
-    pack.first[lane] = pair.first;
-    pack.second[lane] = pair.second;
-    pack.second_row[lane] = second_row;
-    pack.stiffness[lane] = static_cast<float>(law.contact.stiffness);
-    pack.damping[lane] = static_cast<float>(law.contact.damping);
-    pack.shear[lane] = static_cast<float>(law.contact.shear);
-    pack.friction[lane] = static_cast<float>(law.contact.friction);
+    put_pair(contacts[slot / pack_size], lane, pair, second_row, law);
     if (hard != nullptr) {
       hard[slot / pack_size].round[lane] = round ? 1 : 0;
       hard[slot / pack_size].restitution[lane] = static_cast<float>(law.restitution);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/limits.hpp"
 #include "dynamics/device.hpp"
 #include "dynamics/tiles.hpp"
 #include "dynamics/world.hpp"
@@ -96,6 +97,12 @@ void keep_body(State& state, ShapeStore& shapes, BodyDefinition& body) {
   state("jointed", body.jointed);
   state("bonded", body.bonded);
   state("name", body.name);
+  if (!state.loading()) return;
+  const Quat& turn = body.orientation;
+  const double all =
+      norm2(body.position) + norm2(body.velocity) + norm2(body.spin) + norm2(body.inertia) + body.mass + body.size;
+  state.require(!std::isnan(all) && body.size >= 0 && std::abs(turn.w * turn.w + norm2(turn.v) - 1) < 1e-3 &&
+                body.motion <= Motion::prescribed && body.mass >= 0);
 }
 
 BodyDefinition World::definition(BodyId id) const {
@@ -230,13 +237,23 @@ bool World::load(State& state, ShapeStore& shapes) {
   state("engine", engine);
   const bool exact =
       engine == engine_name() && std::max<std::size_t>(state.parts.count, 1) == static_cast<std::size_t>(rank_count());
+  // A case without shapes need have no material.
+  const auto check = [&](BodyId id, const BodyDefinition& body) {
+    state.require(body.material >= 0 && body.material < std::max(laws_.materials(), 1) && id >= 0 &&
+                  static_cast<double>(id) < limits::grains);
+  };
   bool bonded = false;
   read_list(state, shapes, [&](BodyId id, BodyDefinition& body) {
+    check(id, body);
     bonded = bonded || body.bonded;
     bodies_.admit(body.shape);
     if (!body.name.empty() || id % rank_count() == own_rank()) add(body, id);
   });
   keep_settings(state);
+  const auto is_named = [&](const Carriage::Mount& mount) { return names_.contains(mount.body); };
+  state.require(pushes_.size() <= names_.size() && std::ranges::all_of(carriages_, [&](const Carriage& carriage) {
+                  return std::ranges::all_of(carriage.mounts, is_named);
+                }));
 
   Starts starts;
   std::vector<ContactRecord> records;
@@ -253,7 +270,10 @@ bool World::load(State& state, ShapeStore& shapes) {
   if (state.parts.count == 0) read_own(state, first_rank());
   for (std::size_t number = own_rank(); number < state.parts.count; number += rank_count()) {
     State part = state.parts.read(number);
-    read_list(part, shapes, [&](BodyId id, BodyDefinition& grain) { add(grain, id); });
+    read_list(part, shapes, [&](BodyId id, BodyDefinition& grain) {
+      check(id, grain);
+      add(grain, id);
+    });
     read_own(part, true);
   }
   pool_grains();

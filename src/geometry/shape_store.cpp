@@ -15,6 +15,16 @@ bool alike(const Shape& one, const Shape& other) {
          one.mesh().triangles == other.mesh().triangles && (one.true_cam() == nullptr) == (other.true_cam() == nullptr);
 }
 
+bool is_near_unit_size(const Vec3& point) { return norm2(point) < 1e12; }
+
+template <class Faces>
+bool is_surface(const std::vector<Vec3>& points, const Faces& faces) {
+  const auto is_listed = [&](int corner) { return corner >= 0 && corner < std::ssize(points); };
+  return std::ranges::all_of(points, is_near_unit_size) && std::ranges::all_of(faces, [&](const auto& face) {
+           return face.size() >= 3 && std::ranges::all_of(face, is_listed);
+         });
+}
+
 // Calls keep_one(item) for each item of a list that loading first brings to its length.
 template <class T, class KeepOne>
 void keep_list(State& state, std::string_view name, std::vector<T>& items, const KeepOne& keep_one) {
@@ -89,6 +99,15 @@ SharedShape ShapeStore::transfer(State& state, const Shape& from) {
   if (shape->kind_ == ShapeKind::point) return Shape::point();
   if (shape->kind_ == ShapeKind::sphere) return Shape::sphere();
   if (shape->kind_ == ShapeKind::plane) return Shape::plane();
+  state.require(shape->kind_ < ShapeKind::plane && shape->bounding_radius_ > 0 && shape->bounding_radius_ < 1e6 &&
+                shape->tolerance_ >= 0 && shape->tolerance_ < 1 && !mesh.triangles.empty() &&
+                is_surface(mesh.vertices, mesh.triangles));
+  state.require(is_surface(hull.corners, hull.faces) && hull.corners.size() <= Polyhedron::most_corners &&
+                hull.faces.size() < Polyhedron::most_faces && (!(round.radius > 0) || !hull.corners.empty()));
+  state.require(shape->spheres_.size() <= most_clump_spheres &&
+                std::ranges::all_of(shape->spheres_, [](const ClumpSphere& one) {
+                  return is_near_unit_size(one.centre) && one.radius > 0 && one.radius < 1e6;
+                }));
   if (!hull.corners.empty()) shape->polyhedron_.emplace(hull);
   if (round.radius > 0) shape->round_ = round;
   state.require(cam.angles.size() == cam.radii.size());

@@ -95,11 +95,13 @@ std::optional<State::Columns> read_hdf5_arrays(const std::filesystem::path& path
   return columns;
 }
 
-Hdf5File::Hdf5File(std::filesystem::path path) : path_(std::move(path)), partial_(path_.string() + ".partial") {
+Hdf5File::Hdf5File(std::filesystem::path path, bool guarded)
+    : path_(std::move(path)), partial_(path_.string() + ".partial") {
   quieten();
   const Handle access(checked(H5Pcreate(H5P_FILE_ACCESS)));
   // Nobody else knows the file by this name, and network file systems often refuse locks.
   checked(H5Pset_file_locking(access, false, true));
+  if (guarded) checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
   file_ = H5Fcreate(partial_.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access);
   if (file_ < 0) {
     const int cause = errno;

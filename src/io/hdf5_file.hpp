@@ -16,7 +16,8 @@ namespace riprap {
 // the way are made as needed. A failure is a RunError.
 class Hdf5File {
  public:
-  explicit Hdf5File(std::filesystem::path path);
+  // A guarded one has checksums on its own structure, without which damage there can crash the library.
+  explicit Hdf5File(std::filesystem::path path, bool guarded = false);
   ~Hdf5File();
   Hdf5File(const Hdf5File&) = delete;
   Hdf5File& operator=(const Hdf5File&) = delete;

@@ -10,19 +10,9 @@
 
 #include "core/error.hpp"
 #include "core/ranks.hpp"
+#include "io/csv_field.hpp"
 
 namespace riprap {
-namespace {
-
-// Names come from the user, so they are quoted where RFC 4180 asks for it.
-std::string csv_field(const std::string& text) {
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string field = "\"";
-  for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
-  return field + '"';
-}
-
-}  // namespace
 
 HistoryFile::HistoryFile(std::filesystem::path path, std::vector<std::string> columns, bool resumed,
                          std::vector<std::string> labels)
@@ -79,10 +69,16 @@ void HistoryFile::append(double time, std::span<const std::string> labels, std::
 
 void HistoryFile::write_line(const std::string& line) {
   file_ << line << '\n' << std::flush;
-  length_ += line.size() + 1;
-  if (!file_) {
-    throw RunError(fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(errno)));
+  if (file_) {
+    length_ += line.size() + 1;
+    return;
   }
+  // Half a number would read as a wrong one.
+  const std::string cause = std::generic_category().message(errno);
+  file_.close();
+  std::error_code ignored;
+  std::filesystem::resize_file(path_, length_, ignored);
+  throw RunError(fmt::format("cannot write {}: {}", path_.string(), cause));
 }
 
 }  // namespace riprap

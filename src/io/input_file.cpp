@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 
 namespace riprap {
 namespace {
@@ -70,7 +71,7 @@ std::string to_utf8(std::string_view bytes) {
 }  // namespace
 
 std::string read_input_file(const std::filesystem::path& path) {
-  const auto problem = [&](const char* what) { return InputError(fmt::format("{}: {}", path.string(), what)); };
+  const auto problem = [&](std::string_view what) { return InputError(fmt::format("{}: {}", path.string(), what)); };
   std::error_code ignored;
   const auto status = std::filesystem::status(path, ignored);
   if (status.type() == std::filesystem::file_type::not_found) {
@@ -79,11 +80,19 @@ std::string read_input_file(const std::filesystem::path& path) {
   if (std::filesystem::is_directory(status)) {
     throw problem("this is a folder, not a file");
   }
+  // Readers hold several copies of it. A pipe has no size beforehand.
+  const double most = std::min(limits::file_bytes, limits::memory_bytes() / 8);
+  const auto check_size = [&](std::size_t size) {
+    if (static_cast<double>(size) <= most) return;
+    throw problem(fmt::format("the file is larger than the {:.3g} GB that can be read on this machine", most / 1e9));
+  };
+  if (std::filesystem::is_regular_file(status)) check_size(std::filesystem::file_size(path, ignored));
   std::ifstream stream(path, std::ios::binary);
   std::string bytes;
   std::array<char, 65536> block{};
   while (stream.read(block.data(), block.size()).gcount() > 0) {
     bytes.append(block.data(), stream.gcount());
+    check_size(bytes.size());
   }
   if (!stream.eof()) {
     throw problem("the file cannot be read: check its permissions");

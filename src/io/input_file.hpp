@@ -7,7 +7,7 @@
 
 namespace riprap {
 
-// A file's bytes. Throws an InputError, which names the file, if it is missing, unreadable or empty.
+// A file's bytes. Throws an InputError, which names the file, if it is missing, unreadable, empty or too large.
 std::string read_input_file(const std::filesystem::path& path);
 
 // Text however it was saved (UTF-8, UTF-16 or Latin-1; with any line ends) as UTF-8 with plain line feeds.

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 #include "io/input_file.hpp"
 #include "io/mesh_formats.hpp"
 #include "io/tiff_stack.hpp"
@@ -44,6 +45,13 @@ void check(const Polygons& polygons) {
     throw InputError(fmt::format("it is a point cloud, with {} points and no faces: make a surface of it first",
                                  polygons.vertices.size()));
   }
+  constexpr double bytes_a_triangle = 500;  // with its repair and its tree
+  const double triangles = static_cast<double>(polygons.corners.size()) - 2 * static_cast<double>(polygons.ends.size());
+  if (triangles > limits::triangles) {
+    throw InputError(
+        fmt::format("it has {:.3g} triangles, and at most {:g} are taken: decimate it", triangles, limits::triangles));
+  }
+  limits::require_memory(bytes_a_triangle * triangles, fmt::format("its {:.3g} triangles", triangles), "Decimate it.");
   for (const auto corner : polygons.corners) {
     if (corner < 0 || corner >= std::ssize(polygons.vertices)) {
       throw InputError(

@@ -48,7 +48,7 @@ fs::path part_path(const fs::path& path, const std::vector<std::int64_t>& parts,
 
 void write_file(const fs::path& path, const std::string& kind, const State& state,
                 const std::vector<std::int64_t>& parts = {}) {
-  Hdf5File file(path);
+  Hdf5File file(path, true);
   file.add_attribute("/", "riprap", kind);
   file.add_array("/format", std::vector{parts.empty() ? 1 : state_format});
   file.add_array("/checksum", std::vector{checksum_of(state.columns())});

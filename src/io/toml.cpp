@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 
 namespace riprap {
 namespace {
@@ -80,19 +81,43 @@ std::string advice_on(std::string_view whole_line) {
   return "";
 }
 
+[[noreturn]] void refuse_nesting(const std::string& place) {
+  throw InputError(fmt::format("{}: tables and lists are nested more than {} deep.", place, limits::nesting));
+}
+
+// The parser bounds brackets, but would follow a dotted key until the stack ran out.
+void check_dotted_keys(std::string_view text, const std::string& name) {
+  constexpr std::size_t most_dots = 8 * limits::nesting;
+  std::size_t dots = 0;
+  std::size_t line = 1;
+  char quote = 0;
+  for (const char letter : text) {
+    if (letter == '\n') ++line;
+    if (letter == '\n' || letter == quote) {
+      quote = 0;
+    } else if (quote == 0 && (letter == '"' || letter == '\'')) {
+      quote = letter;
+    }
+    if (letter == '\n' || (quote == 0 && letter == ',')) dots = 0;
+    if (letter == '.' && quote == 0 && ++dots > most_dots) refuse_nesting(fmt::format("{}:{}", name, line));
+  }
+}
+
 using Origin = std::function<std::string(const toml::node&)>;
 
-Value converted(const toml::node& node, const Origin& origin) {
+Value converted(const toml::node& node, const Origin& origin, std::size_t depth = 0) {
+  if (depth > limits::nesting) refuse_nesting(origin(node));
   Value result;
   if (const auto* table = node.as_table()) {
     std::vector<std::pair<const toml::key*, const toml::node*>> members;
     for (const auto& [key, item] : *table) members.emplace_back(&key, &item);
     std::ranges::sort(members,
                       [](const auto& a, const auto& b) { return a.first->source().begin < b.first->source().begin; });
-    for (const auto& [key, item] : members) result.items.emplace_back(converted(*item, origin)).key = key->str();
+    for (const auto& [key, item] : members)
+      result.items.emplace_back(converted(*item, origin, depth + 1)).key = key->str();
   } else if (const auto* array = node.as_array()) {
     result = Value::empty_list();
-    for (const toml::node& item : *array) result.items.push_back(converted(item, origin));
+    for (const toml::node& item : *array) result.items.push_back(converted(item, origin, depth + 1));
   } else if (const auto* flag = node.as_boolean()) {
     result = flag->get();
   } else if (const auto* integer = node.as_integer()) {
@@ -123,6 +148,7 @@ void write_keys(const Value& table, std::string& out) {
 
 Value parse_toml(std::string_view bytes, const std::string& name) {
   const std::string text = decoded(bytes, name);
+  check_dotted_keys(text, name);
   try {
     Value root = converted(toml::parse(std::string_view(text)), [&](const toml::node& node) {
       return fmt::format("{}:{}", name, node.source().begin.line);
@@ -143,6 +169,7 @@ Value parse_toml(std::string_view bytes, const std::string& name) {
 }
 
 std::optional<Value> parse_toml_value(std::string_view text, const std::string& origin) {
+  check_dotted_keys(text, origin);
   try {
     const toml::table table = toml::parse(std::string_view(fmt::format("value = {}", text)));
     if (table.size() != 1) return std::nullopt;

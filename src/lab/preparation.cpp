@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "lab/densifying.hpp"
@@ -90,13 +91,17 @@ Laboratory prepare(const LawTable& laws, const OwnedApparatus& empty, const Prep
                    const PreparationWatcher& watch) {
   std::int64_t count = preparation.expected_count();
   // How many grains fill a volume is known only once they have been packed.
+  std::set<std::int64_t> tried;
   for (int attempt = 0;; ++attempt) {
     Laboratory lab = prepare_count(laws, empty, preparation, count, watch);
     if (!preparation.volume) return lab;
     const double filled = lab.apparatus->volume(lab.world) / *preparation.volume;
     // A few grains pack differently each time, and cost little.
     if (std::abs(filled - 1) < 0.01 || attempt >= (count < 2000 ? 11 : 3)) return lab;
+    tried.insert(count);
     count = std::max<std::int64_t>(1, std::llround(static_cast<double>(count) / filled));
+    // The same count would pack the same way, and the tries would go round in a circle.
+    while (tried.contains(count)) ++count;
   }
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/forms.hpp"
+#include "core/limits.hpp"
 #include "dynamics/material_keys.hpp"
 #include "geometry/shape_keys.hpp"
 #include "io/sieve_file.hpp"
@@ -73,7 +74,7 @@ struct OutputKeys : Keys {
   std::optional<double> history_every = optional("history_every", form::positive(dimension::time),
                                                  "Between rows of `history.csv`. By default some hundreds a stage.");
   std::optional<std::int64_t> frames =
-      optional("frames", form::integer(0, 1'000'000),
+      optional("frames", form::integer(0, static_cast<std::int64_t>(limits::frames)),
                fmt::format("How many over the whole run: {} by default, 0 for none.", OutputSpec{}.frames));
   std::optional<double> frame_rate =
       optional("frame_rate", form::positive(dimension::rate), "Frames a simulated second, in place of `frames`.");

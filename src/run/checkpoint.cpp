@@ -16,8 +16,8 @@ bool keep_bench(State& state, ShapeStore& shapes, const Bench& bench) {
 
 }  // namespace
 
-Checkpointer::Checkpointer(std::filesystem::path file, double interval, const std::vector<SharedShape>& gallery)
-    : file_(std::move(file)), interval_(interval), gallery_(gallery) {}
+Checkpointer::Checkpointer(std::filesystem::path file, const Case& spec, const std::vector<SharedShape>& gallery)
+    : file_(std::move(file)), case_(spec.resolved), interval_(spec.output.checkpoint_every), gallery_(gallery) {}
 
 bool Checkpointer::due(std::int64_t work, bool stage_begins) {
   constexpr double short_wait = 2;
@@ -43,6 +43,7 @@ void Checkpointer::write(const Bench& bench, const std::function<void(State&)>& 
 void Checkpointer::write(const std::function<void(State&)>& keep_all) {
   const Time::time_point start = Time::now();
   State state;
+  state("case", case_);
   keep_all(state);
   write_state(file_, "checkpoint", state);
   last_ = Time::now();

@@ -20,7 +20,7 @@ struct Bench {
 // Writes a run's checkpoint, and knows when the next one is due.
 class Checkpointer {
  public:
-  Checkpointer(std::filesystem::path file, double interval, const std::vector<SharedShape>& gallery);
+  Checkpointer(std::filesystem::path file, const Case& spec, const std::vector<SharedShape>& gallery);
 
   // Asked at every step, with its work in steps of a grain. A stage's start is a good moment, and takes only a short
   // wait.
@@ -34,6 +34,7 @@ class Checkpointer {
   using Time = std::chrono::steady_clock;
 
   std::filesystem::path file_;
+  std::string case_;
   double interval_;
   std::vector<SharedShape> gallery_;
   Time::time_point last_ = Time::now();

@@ -1,18 +1,20 @@
 #include "run/estimate.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 #include "eulerian/start_check.hpp"
 #include "lab/grading.hpp"
 #include "lab/shear_box.hpp"
 #include "lab/stage.hpp"
 #include "run/coupled_grids.hpp"
 #include "run/mechanism_run.hpp"
+#include "run/mechanism_setup.hpp"
+#include "run/sample.hpp"
 #include "run/scene_stage.hpp"
 #include "run/solid_building.hpp"
 
@@ -44,20 +46,16 @@ double bytes_for(const Case& spec, const Setup& setup) {
   for (const Solid& solid : setup.solids.solids) bytes += bytes_a_bond * static_cast<double>(solid.parts.facets.size());
   if (spec.crushable)
     bytes += static_cast<double>(setup.grains) * spec.crushable->spheres * (bytes_a_sphere + 4 * bytes_a_bond);
-  const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));
   bytes += bytes_a_cell * setup.grids.cells;
-  if (bytes > memory && bytes_a_cell * setup.grids.cells > bytes / 2) {
-    throw InputError(
-        fmt::format("{:.2g} cells need about {:.3g} GB, and this machine has {:.3g} GB. Check the units of the "
-                    "shapes, or raise the bodies' resolution.",
-                    setup.grids.cells, bytes / 1e9, memory / 1e9));
+  constexpr std::string_view fewer = "Check the units of the grading and the apparatus, or lower specimen.count.";
+  if (bytes_a_cell * setup.grids.cells > bytes / 2) {
+    limits::require_memory(bytes, fmt::format("{:.2g} cells", setup.grids.cells),
+                           "Check the units of the shapes, or raise the bodies' resolution.");
   }
-  if (bytes > memory || setup.grains > 1'000'000'000) {
+  limits::require_memory(bytes, fmt::format("{} grains", setup.grains), fewer);
+  if (static_cast<double>(setup.grains) > limits::grains)
     throw InputError(
-        fmt::format("{} grains need about {:.3g} GB, and this machine has {:.3g} GB. Check the units of the "
-                    "grading and the apparatus, or lower specimen.count.",
-                    setup.grains, bytes / 1e9, memory / 1e9));
-  }
+        fmt::format("{} grains are more than the {:g} that a run can have. {}", setup.grains, limits::grains, fewer));
   return bytes;
 }
 
@@ -157,11 +155,44 @@ void estimate_test(const Case& spec, const Setup& setup, Estimate& result) {
                                                  specimen.typical_law(setup.laws));
     const double own_step = setup.laws.hard() ? 0.007 * specimen.grain_time(stress) : impact / 8;
     const double step = spec.run.step.value_or(own_step);
-    result.steps += duration_of(stage, specimen, stress, height) / step;
+    const double duration = duration_of(stage, specimen, stress, height);
+    result.duration += duration;
+    result.steps += duration / step;
     if (setup.preparation && &stage == &spec.stages.front())
       result.steps += 60 * specimen.inertial_time(stress) / own_step;
     result.step = std::min(result.step, step);
   }
+}
+
+// A run that goes by steps records at most once in each, and one that goes by events as often as it is asked to.
+void estimate_output(const Case& spec, const Setup& setup, Estimate& result) {
+  const bool by_events = spec.mechanism_alone && setup.mechanism->settings.integrator != Integrator::moreau_jean;
+  const double most = by_events ? HUGE_VAL : result.steps + 1;
+  const OutputSpec& output = spec.output;
+  const double rows = output.history_every ? std::min(result.duration / *output.history_every, most) : 0;
+  const double frames = std::min(output.frame_rate ? result.duration * *output.frame_rate : output.frames, most);
+  if (rows > limits::rows) {
+    throw InputError(
+        fmt::format("output.history_every asks for {:.2g} rows, and at most {:g} are written. Give a longer time.",
+                    rows, limits::rows));
+  }
+  if (frames > limits::frames) {
+    throw InputError(fmt::format("output.frame_rate asks for {:.2g} frames, and at most {:g} are written. Lower it.",
+                                 frames, limits::frames));
+  }
+  // These err downwards, so that no run that fits is refused. A checkpoint lies beside the last while it is written.
+  constexpr double a_number = 6;
+  constexpr double a_frame = 1e4;
+  constexpr double a_grain_in_a_frame = 100;
+  constexpr double a_grain_in_a_checkpoint = 500;
+  const auto grains = static_cast<double>(result.grains);
+  const bool may_end_early = spec.run.steady || std::ranges::any_of(spec.stages, [](const StageSpec& stage) {
+                               return stage.until || stage.as<CyclicSpec>() != nullptr;
+                             });
+  const double recorded = rows * a_number * static_cast<double>(history_columns(spec).size()) +
+                          frames * (a_frame + a_grain_in_a_frame * grains);
+  result.disk_bytes =
+      (may_end_early ? 0 : recorded) + (output.checkpoint_every > 0 ? 2 * a_grain_in_a_checkpoint * grains : 0);
 }
 
 }  // namespace
@@ -169,6 +200,7 @@ void estimate_test(const Case& spec, const Setup& setup, Estimate& result) {
 Estimate estimate(const Case& spec, Setup setup) {
   Estimate result{.grains = setup.grains,
                   .bodies = std::ssize(setup.bodies) + std::ssize(spec.solids) + std::ssize(spec.eulerians),
+                  .duration = spec.run.duration,
                   .bytes = bytes_for(spec, setup),
                   .warnings = setup.notes};
   if (spec.mechanism_alone) {
@@ -178,6 +210,7 @@ Estimate estimate(const Case& spec, Setup setup) {
   } else {
     estimate_test(spec, setup, result);
   }
+  estimate_output(spec, setup, result);
   return result;
 }
 

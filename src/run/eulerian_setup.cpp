@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bonded/mending.hpp"
+#include "core/limits.hpp"
 #include "eulerian/seeding.hpp"
 #include "geometry/nearness.hpp"
 #include "run/solid_setup.hpp"
@@ -17,8 +18,6 @@ using eulerian::Outline;
 // In the times that a shear wave takes to cross a body.
 constexpr double ramp_crossings = 10;
 constexpr double most_crossings = 2000;
-// Node numbers have 31 bits, and no machine's memory holds so many.
-constexpr double most_cells = 5e8;
 
 Outline placed(Outline own, const Vec3& position, const Quat& orientation) {
   if (position == Vec3{} && orientation.v == Vec3{}) return own;
@@ -77,7 +76,7 @@ class Tracer {
   }
 
   void check_count(double cells) const {
-    if (cells <= most_cells) return;
+    if (cells <= limits::cells) return;
     throw InputError(fmt::format("'{}' would have about {:.2g} cells. Check the units of its shape and its resolution.",
                                  body_.name, cells));
   }

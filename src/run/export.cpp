@@ -11,6 +11,7 @@
 #include "io/text_file.hpp"
 #include "run/export_lammps.hpp"
 #include "run/export_scene.hpp"
+#include "run/folder.hpp"
 
 namespace riprap {
 namespace {
@@ -171,6 +172,7 @@ void write_vtu(const ExportSpec& spec, Exported& done) {
 
 void check_result(const fs::path& folder) {
   std::error_code ignored;
+  check_result_format(folder);
   if (fs::exists(folder / "sweep.json", ignored)) {
     throw InputError(fmt::format("{} holds a sweep. Give the folder of one of its runs.", folder.string()));
   }

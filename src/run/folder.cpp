@@ -12,10 +12,7 @@
 
 #include "core/error.hpp"
 #include "io/state_file.hpp"
-#include "io/text_file.hpp"
 #include "run/case_file.hpp"
-#include "run/ensembles.hpp"
-#include "run/envelopes.hpp"
 #include "run/summary.hpp"
 
 namespace riprap {
@@ -179,8 +176,7 @@ void refuse_obstacles(const Inventory& found, const Study& study, const fs::path
 }
 
 // A later version writes out more defaults, so the stored case is read again.
-void check_same_case(const Case& spec, const fs::path& folder) {
-  const std::string stored = content_of(folder / "case.toml");
+void check_same_case(const Case& spec, const std::string& stored, const fs::path& folder) {
   if (stored == spec.resolved) return;
   std::istringstream was(read_case_text(stored, folder).resolved);
   std::istringstream now(spec.resolved);
@@ -194,6 +190,15 @@ void check_same_case(const Case& spec, const fs::path& folder) {
         "--set, or start again with --force.",
         folder.string(), old_line, new_line));
   }
+}
+
+// It may have been copied from another folder. One that does not name its case has only case.toml to vouch for it.
+void check_checkpoint(const Case& spec, const fs::path& folder) {
+  State state = read_state(folder / "checkpoint", "checkpoint");
+  if (!state.columns().contains("/case/text")) return;
+  std::string stored;
+  state("case", stored);
+  check_same_case(spec, stored, folder);
 }
 
 // Leaves in `found.own` only the files of runs that were cut short before their first checkpoint.
@@ -213,10 +218,10 @@ void spare_resumed(const Study& study, const fs::path& folder, Inventory& found)
   Inventory afresh;
   for (const StudyRun& run : study.runs) {
     const fs::path own = study.is_sweep() ? folder / run.folder : folder;
-    if (is_there(own / "case.toml")) check_same_case(run.spec, own);
+    if (is_there(own / "case.toml")) check_same_case(run.spec, content_of(own / "case.toml"), own);
     if (finished_outcome(own / "summary.json")) continue;
     if (is_there(own / "checkpoint")) {
-      std::ignore = read_state(own / "checkpoint", "checkpoint");
+      check_checkpoint(run.spec, own);
     } else {
       afresh.look_at(own);
     }
@@ -224,49 +229,31 @@ void spare_resumed(const Study& study, const fs::path& folder, Inventory& found)
   found = afresh;
 }
 
-Json to_json(const Value& value) {
-  if (value.type == Value::Type::flag) return value.flag;
-  if (value.type == Value::Type::integer) return value.integer;
-  if (value.type == Value::Type::number) return value.number;
-  if (value.type == Value::Type::text) return value.text;
-  Json json = value.type == Value::Type::list ? Json::array() : Json::object();
-  for (const Value& item : value.items) (json.is_array() ? json.emplace_back() : json[item.key]) = to_json(item);
-  return json;
-}
-
-Json to_json(const std::vector<Setting>& settings) {
-  Json values = Json::object();
-  for (const Setting& setting : settings) values[setting.path] = to_json(setting.value);
-  return values;
-}
-
-Json to_json(const SweptCriterion& swept) {
-  constexpr int intervals = 20;
-  Json json = {{"runs", swept.family.folders()}, {"constant", swept.criterion.constant}};
-  for (int i = 0; i <= intervals; ++i) {
-    const double b = static_cast<double>(i) / intervals;
-    json["b"].push_back(b);
-    json["friction_angle_deg"].push_back(degrees(swept.criterion.friction_angle(b)));
-  }
-  return json;
-}
-
-Json to_json(const Ensemble& ensemble) {
-  Json json = {{"runs", ensemble.family.folders()},
-               {"values", to_json(ensemble.family.shared)},
-               {"mean", Json::object()},
-               {"standard_deviation", Json::object()}};
-  for (const auto& [name, spread] : ensemble.results) {
-    json["mean"][name] = spread.mean;
-    json["standard_deviation"][name] = spread.standard_deviation;
-  }
-  return json;
+// The files that are about to go count as room.
+void check_disk(const fs::path& folder, const Inventory& found, double bytes) {
+  fs::path place = fs::absolute(folder);
+  while (!fs::exists(place)) place = place.parent_path();
+  std::error_code error;
+  auto room = static_cast<double>(fs::space(place, error).available);
+  for (const fs::path& path : found.own) room += static_cast<double>(fs::file_size(path));
+  if (error || bytes <= room) return;
+  throw InputError(
+      fmt::format("The results will take at least {:.3g} GB, and {} has room for {:.3g} GB. Ask for fewer frames or "
+                  "rows under [output], or choose another folder with -o.",
+                  bytes / 1e9, place.string(), room / 1e9));
 }
 
 }  // namespace
 
-void prepare_folder(const Study& study, const fs::path& folder, bool force, bool resume) {
+FolderLock prepare_folder(const Study& study, const fs::path& folder, bool force, bool resume, double bytes) {
   try {
+    // A new folder has nothing in the way, and is locked before another run can find it empty.
+    if (!is_there(folder)) {
+      check_disk(folder, {}, bytes);
+      fs::create_directories(folder);
+    }
+    FolderLock lock(folder);
+    if (resume) check_result_format(folder);
     Inventory found{.writes_measured = study.runs.front().spec.measured.has_value()};
     found.look_at(folder);
     for (const fs::path& run : listed_runs(folder)) {
@@ -279,33 +266,26 @@ void prepare_folder(const Study& study, const fs::path& folder, bool force, bool
     refuse_obstacles(found, study, folder, force || resume);
     if (resume) spare_resumed(study, folder, found);
 
-    fs::create_directories(folder);
+    if (!resume) check_disk(folder, found, bytes);
     if (access(folder.c_str(), W_OK) != 0) throw fs::filesystem_error("", {errno, std::generic_category()});
     for (const fs::path& path : found.own) fs::remove(path);
     for (const fs::path& path : found.emptied) {
       if (fs::is_directory(fs::symlink_status(path)) && fs::is_empty(path)) fs::remove(path);
     }
+    return lock;
   } catch (const fs::filesystem_error& error) {
     throw InputError(fmt::format("Results cannot be written to {}: {}. Choose another folder with -o.", folder.string(),
                                  error.code().message()));
   }
 }
 
-void write_sweep_index(const Study& study, const std::vector<Outcome>& outcomes, const fs::path& folder) {
-  Json runs = Json::array();
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    const Json values = to_json(study.runs[i].swept);
-    runs.push_back({{"folder", study.runs[i].folder}, {"values", values}, {"status", status_word(outcomes[i].status)}});
+void check_result_format(const fs::path& folder) {
+  for (const char* name : {"summary.json", "sweep.json"}) {
+    const Json json = json_of(folder / name);
+    if (!json.contains("format") || !json["format"].is_number() || json["format"] <= 1) continue;
+    throw InputError(fmt::format("{} is in format {}, and riprap {} reads format 1. Use a newer riprap.",
+                                 (folder / name).string(), json["format"].dump(), RIPRAP_VERSION));
   }
-  Json index = {{"format", 1}, {"title", study.runs.front().spec.title}, {"runs", runs}};
-  for (const SweptEnvelope& envelope : envelopes_of(study, outcomes)) {
-    index["envelopes"].push_back({{"runs", envelope.family.folders()},
-                                  {"friction_angle_deg", degrees(envelope.line.friction_angle)},
-                                  {"intercept", envelope.line.intercept}});
-  }
-  for (const SweptCriterion& swept : criteria_of(study, outcomes)) index["lade_duncan"].push_back(to_json(swept));
-  for (const Ensemble& ensemble : ensembles_of(study, outcomes)) index["ensembles"].push_back(to_json(ensemble));
-  write_file_atomically(folder / "sweep.json", index.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
 std::string_view status_word(Status status) {

@@ -57,7 +57,7 @@ class MechanismRun {
         history_(folder / "history.csv", history_columns(spec), resumed),
         events_(mechanism_.model, folder, resumed),
         gallery_(setup.shapes),
-        checkpointer_(folder / "checkpoint", spec.output.checkpoint_every, setup.shapes),
+        checkpointer_(folder / "checkpoint", spec, setup.shapes),
         rows_{spec.output.history_every.value_or(spec.run.duration / rows_a_scene), spec.run.duration},
         pictures_{spec.output.frame_rate ? 1 / *spec.output.frame_rate : spec.run.duration / (spec.output.frames - 1),
                   spec.run.duration} {

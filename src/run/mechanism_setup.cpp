@@ -14,8 +14,6 @@ namespace {
 // Past these, locating every impact, or following every vibration, costs more than it gives.
 constexpr std::ptrdiff_t most_colliding = 20;
 constexpr double most_spring_radians = 1e5;
-// An event-driven run writes every row that is asked for, however long its steps are.
-constexpr double most_rows = 1e8;
 
 std::vector<Model::Link> links_of(const Case& spec, const Setup& setup) {
   std::vector<char> involved(spec.bodies.size() + 1);
@@ -137,9 +135,6 @@ MechanismSetup::MechanismSetup(const Case& spec, Setup& setup)
   }
   settings.duration = spec.run.duration > 0 ? spec.run.duration : 1;
   settings.step = spec.run.step;
-  const double rows = settings.duration / spec.output.history_every.value_or(settings.duration);
-  if (settings.integrator != Integrator::moreau_jean && rows > most_rows)
-    throw InputError(fmt::format("output.history_every asks for {:.2g} rows. Give a longer time.", rows));
   // Fast vibrations that carry nothing would set the step at a tighter one.
   const bool stiff = best == Integrator::stabilized_alpha && settings.integrator != Integrator::rk4;
   if (settings.integrator != Integrator::moreau_jean)

@@ -40,7 +40,12 @@ std::string failure_message(const Case& spec, const RunError& error, const World
 }
 
 Outcome conclude(const Summary& summary, const std::filesystem::path& folder) {
-  summary.write(folder / "summary.json");
+  try {
+    summary.write(folder / "summary.json");
+  } catch (const RunError&) {
+    // On a full disk the first failure says more.
+    if (summary.status != Status::failed) throw;
+  }
   return {summary.status, summary.warnings, summary.headline(), summary.results};
 }
 
@@ -109,6 +114,7 @@ struct Runner::Kept {
   std::map<std::string, Prepared> specimens;
   std::map<std::string, std::vector<std::string>> notes;  // by resolved case
 
+  double disk_bytes = 0;
   double room;  // for specimens on the device, whose other half is for the runs
 
   explicit Kept(const Device* chosen) : device(chosen), room(chosen != nullptr ? chosen->free_bytes() / 2 : 0) {}
@@ -170,11 +176,14 @@ Estimate Runner::check(const Case& spec) {
   const double device_bytes = kept_->device != nullptr ? check_for_device(spec, setup, *kept_->device) : 0;
   Estimate result = estimate(spec, std::move(setup));
   result.device_bytes = device_bytes;
+  kept_->disk_bytes += result.disk_bytes;
   ++kept_->prepared_for(spec).awaited;
   kept_->prepared_for(spec).device_bytes = device_bytes;
   kept_->notes[spec.resolved] = result.warnings;
   return result;
 }
+
+double Runner::disk_bytes() const { return kept_->disk_bytes; }
 
 Outcome Runner::run(const Case& spec, const std::filesystem::path& folder, const RunHooks& hooks, bool resume) {
   if (resume) {
@@ -206,7 +215,7 @@ Outcome Runner::run(const Case& spec, const std::filesystem::path& folder, const
     spec.measured->write(folder / "measured.csv");
   }
   Recorder recorder(spec, setup, folder, resumed.has_value());
-  Checkpointer checkpointer(folder / "checkpoint", spec.output.checkpoint_every, setup.shapes);
+  Checkpointer checkpointer(folder / "checkpoint", spec, setup.shapes);
 
   std::optional<Laboratory> lab;
   std::optional<World> scene;

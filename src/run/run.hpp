@@ -51,7 +51,9 @@ struct Estimate {
   std::int64_t cells = 0;
   double step = 0;
   double steps = 0;
+  double duration = 0;
   double bytes = 0;
+  double disk_bytes = 0;    // the least that its results will take
   double device_bytes = 0;  // if it runs on one
   std::vector<std::string> warnings;
 };
@@ -67,6 +69,7 @@ class Runner {
 
   // Reads every file that the case names. Throws InputError for whatever `run` would refuse; writes nothing.
   Estimate check(const Case& spec);
+  [[nodiscard]] double disk_bytes() const;  // of all that have been checked
 
   // Writes the results into an existing folder. A failure is an outcome. With `resume` it goes on from the folder's
   // checkpoint, if there is one, and leaves a finished run alone.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "geometry/descriptors.hpp"
 #include "lab/lattice.hpp"
@@ -81,9 +82,13 @@ void give_mass(NamedBody& body, const BodySpec& spec, double density) {
 
 std::vector<PackedSphere> spheres_of(const PackingSpec& packing, bool for_apparatus) {
   if (!packing.lattice) return read_ready_spheres(packing, for_apparatus);
+  const LatticeSpec& lattice = *packing.lattice;
+  const double count = lattice.layers * (lattice.length / lattice.diameter) * (lattice.width / lattice.diameter);
+  limits::require_memory(count * (sizeof(Vec3) + sizeof(PackedSphere) + sizeof(BodyDefinition)),
+                         fmt::format("A lattice of some {:.2g} spheres", count),
+                         "Use fewer layers, or larger spheres.");
   std::vector<PackedSphere> spheres;
-  for (const Vec3& centre : lattice_centres(*packing.lattice))
-    spheres.push_back({centre, packing.lattice->diameter / 2});
+  for (const Vec3& centre : lattice_centres(lattice)) spheres.push_back({centre, lattice.diameter / 2});
   return spheres;
 }
 

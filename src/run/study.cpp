@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <fstream>
 #include <iterator>
-#include <sstream>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 #include "core/suggest.hpp"
 #include "io/toml.hpp"
 #include "run/case_file.hpp"
@@ -18,8 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Type = Value::Type;
-
-constexpr std::size_t most_runs = 10000;
 
 [[noreturn]] void refuse(const Setting& setting, std::string_view message) {
   throw InputError(fmt::format("{}: {}: {}", setting.value.origin, setting.path, message));
@@ -34,9 +33,14 @@ std::string read_bytes(const fs::path& file) {
                          ? fmt::format("{} cannot be read. Check its permissions.", file.string())
                          : fmt::format("There is no case file {}. `riprap new` prints examples.", file.string()));
   }
-  std::ostringstream bytes;
-  bytes << stream.rdbuf();
-  return bytes.str();
+  std::string bytes;
+  for (std::array<char, 65536> block{}; stream.read(block.data(), block.size()).gcount() > 0;) {
+    bytes.append(block.data(), stream.gcount());
+    if (static_cast<double>(bytes.size()) > limits::case_bytes)
+      throw InputError(
+          fmt::format("{} is over {} MB, which is too large for a case.", file.string(), limits::case_bytes / 1e6));
+  }
+  return bytes;
 }
 
 std::string trimmed(const std::string& text) {
@@ -74,7 +78,7 @@ std::vector<std::string> parts_of(const Setting& setting) {
       parts.back() += c;
     }
   }
-  if (quoted || std::ranges::any_of(parts, &std::string::empty)) {
+  if (quoted || parts.size() > limits::nesting || std::ranges::any_of(parts, &std::string::empty)) {
     refuse(setting, "expected a dotted path, such as stage.triaxial.strain.");
   }
   return parts;
@@ -141,8 +145,8 @@ std::vector<Setting> take_axes(Value& document, const std::vector<Setting>& sett
 std::vector<std::vector<Setting>> combinations(const std::vector<Setting>& axes) {
   std::vector<std::vector<Setting>> all(1);
   for (const Setting& axis : axes) {
-    if (all.size() * axis.value.items.size() > most_runs) {
-      refuse(axis, fmt::format("this takes the sweep past {} runs. Split it.", most_runs));
+    if (static_cast<double>(all.size() * axis.value.items.size()) > limits::runs) {
+      refuse(axis, fmt::format("this takes the sweep past {} runs. Split it.", limits::runs));
     }
     std::vector<std::vector<Setting>> longer;
     for (const auto& combination : all) {

@@ -230,6 +230,24 @@ TEST(Device, AFloorBearsTheWeightOfASlabOnManyHardSpheres) {
   EXPECT_NEAR(world.force_on_named(top).z / (9.81 * slab.mass), 1, 1e-3);
 }
 
+// Twelve contacts of 1 N at 1.99 mm give 2√2 F / d² on the diagonal, and by symmetry nothing else.
+TEST(Device, AFaceCentredLatticeHasNoShearStressAnywhere) {
+  const double spacing = 1.99e-3 / std::sqrt(2.0);
+  for (const Vec3& origin : {Vec3{}, Vec3{1, 1, 1}}) {
+    World world(pile_laws(ContactModel::linear, 0, 5), test_device());
+    world.set_period({6 * spacing * Vec3{1, 1, 1}});
+    for (int i = 0; i < 216; ++i) {
+      const Vector3<int> cell{i % 6, i / 6 % 6, i / 36};
+      if ((cell.x + cell.y + cell.z) % 2 == 0)
+        world.add(BodyDefinition{.size = 1.99e-3 + 1e-5, .position = origin + spacing * cast<double>(cell)}.fill(2650));
+    }
+    world.assemble();
+    const Tensor stress = (1 / world.period()->volume()) * world.virial();
+    for (int axis = 0; axis < 3; ++axis) EXPECT_NEAR(stress.normal[axis], 714.23e3, 10);
+    EXPECT_LT(std::abs(stress.shear), 1e-9 * 714.23e3);
+  }
+}
+
 // Loading merges the two.
 TEST(Device, RestartsWithTwoShapesThatAreAlike) {
   const std::array shapes{Shape::box({1, 1, 1}), Shape::box({1, 1, 1}), Shape::box({1, 0.8, 0.9})};

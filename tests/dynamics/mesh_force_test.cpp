@@ -159,7 +159,9 @@ TEST(MeshForce, OnACubeInTheCornerOfARoomComesFromAllThreeWalls) {
 
 TEST(MeshForce, OnACubePressedFlatDoesNotDependOnTheMesh) {
   const double expected = hertz_force(cube()->origin().size / 2, 0.01);
-  for (const SharedShape& shape : {cube(), solid(subdivided(box_mesh({1, 1, 1}), 5))}) {
+  const SharedShape fine = solid(subdivided(box_mesh({1, 1, 1}), 5));
+  EXPECT_NEAR(force_on(body(fine, 0.49 * up), ground()).z / force_on(body(cube(), 0.49 * up), ground()).z, 1, 0.01);
+  for (const SharedShape& shape : {cube(), fine}) {
     for (const BodyDefinition& floor :
          {ground(), body(Shape::surface(flat_floor(3, 1))), body(Shape::surface(flat_floor(3, 60)))}) {
       const World world = world_of({body(shape, 0.49 * up), fixed(floor)}, LawTable({stone(0, 1)}, {}));

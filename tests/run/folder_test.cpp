@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "run/sweep_index.hpp"
 #include "support/case_files.hpp"
 
 namespace riprap {

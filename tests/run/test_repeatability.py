@@ -20,6 +20,14 @@ def test_output_never_changes_the_motion(run_case, case):
             assert busy.summary[key] == quiet.summary[key]
 
 
+def test_nor_do_contacts_written_at_every_step(run_case):
+    case = triaxial(200, 2e-4)
+    quiet = run_case(case, status="finished")
+    busy = run_case(case, "output={ frame_rate = 1e9 }", status="finished")
+    assert len(list(busy.folder.glob("frames/*.vtkhdf"))) >= sum(stage["steps"] for stage in busy.summary["stages"]) - 2
+    assert busy.summary["state_hash"] == quiet.summary["state_hash"]
+
+
 def test_the_resolved_case_gives_the_same_state(run_case):
     first = run_case(triaxial(30), "seed=7", "material.solid.friction=25 deg", status="finished")
     assert run_case(first.folder / "case.toml", status="finished").summary["state_hash"] == first.summary["state_hash"]
