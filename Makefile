@@ -10,7 +10,8 @@ CPP_FILES = $(shell find $(wildcard src include examples tests bench validation)
               -name '*.cpp' -o -name '*.hpp' -o -name '*.cu' -o -name '*.cuh')
 
 .NOTPARALLEL:
-.PHONY: all configure mpi cuda python demo test wheel test-installation validate bench lint format sanitize fuzz
+.PHONY: all configure mpi cuda python demo test wheel test-installation validate bench lint format \
+        configure-sanitize sanitize fuzz
 
 # The program, and beside it its companions.
 all: configure
@@ -99,19 +100,24 @@ format:
 	$(VENV)/ruff check --select I --fix
 	$(VENV)/ruff format
 
-# The C++ tests under the address and undefined-behaviour sanitizers.
-sanitize:
+configure-sanitize:
 	@scripts/setup build
-	$(CONFIGURE) sanitize
+	@scripts/setup sanitize
+	@scripts/setup mpi
+	$(CONFIGURE) sanitize -DRIPRAP_MPI=ON
+
+# The tests under the address and undefined-behaviour sanitizers, but for those of the Python module and the benchmark.
+sanitize: python mpi configure-sanitize
+	@scripts/setup test
 	cmake --build build-sanitize --parallel $(JOBS)
+	@ln -sf $$(printf '../%s ' $(VENV)/riprap-*) build-sanitize/
 	ctest --test-dir build-sanitize --parallel $(JOBS) --output-on-failure --no-tests=error
+	RIPRAP_PROGRAM=build-sanitize/riprap $(VENV)/pytest tests --numprocesses $(JOBS) -m 'not long' \
+	  --ignore=tests/python --ignore=tests/bench
 
 # Each parser under libFuzzer and the sanitizers. `make fuzz TARGETS=case SECONDS=60` runs only some, or for less time.
 TARGETS ?= $(notdir $(wildcard tests/fuzz/inputs/*))
 SECONDS ?= 600
-fuzz:
-	@scripts/setup build
-	@scripts/setup fuzz
-	$(CONFIGURE) fuzz
-	cmake --build build-fuzz --target fuzzer --parallel $(JOBS)
+fuzz: configure-sanitize
+	cmake --build build-sanitize --target fuzzer --parallel $(JOBS)
 	printf '%s\n' $(TARGETS) | xargs -P $(JOBS) -I {} scripts/fuzz {} $(SECONDS)

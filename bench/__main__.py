@@ -12,6 +12,7 @@ from bench.chrono import compare_sand, compare_scans, lacks_chrono
 from bench.drained import compare_drained
 from bench.flow import compare_flows
 from bench.grids import compare_twins, grid_sizes
+from bench.growth import growth
 from bench.hard_contact import compare_with_bullet
 from bench.lid import compare_lids
 from bench.mechanisms import chain_lengths, compare_chains, compare_four_bars
@@ -66,6 +67,7 @@ ROWS = {
     "ranks": Row("Two ranks against one, and against LAMMPS on two", compare_ranks, 5, [PERIODIC]),
     "avx2": Row("AVX2 against AVX-512, on one thread", compare_vectors, 3, [LID, SCANS], lacks_vectors),
     "scaling": Row("Ten times the spheres in undrained shear, on one thread", scaling, 3, [PERIODIC]),
+    "growth": Row("Reading, preparing and reporting at ten times the size", growth, 1),
     "memory": Row("Resident memory for each grain, without frames or checkpoints", memory, 1, [SCANS]),
     "layouts": Row("The contact law under three layouts of memory", layouts, 1),
 }

@@ -4,7 +4,7 @@ add_library(riprap::riprap ALIAS riprap_library)
 target_link_libraries(riprap_library PRIVATE riprap_api)
 target_include_directories(riprap_library INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(riprap_library INTERFACE cxx_std_20)
-# Before version 1 a minor version may change the layouts.
+# A minor version may add members to the structs, so programs are compiled again for it.
 set_target_properties(
   riprap_library
   PROPERTIES OUTPUT_NAME riprap EXPORT_NAME riprap LINKER_LANGUAGE CXX VERSION ${PROJECT_VERSION}
@@ -17,7 +17,7 @@ endif()
 
 include(CMakePackageConfigHelpers)
 set(folder ${CMAKE_INSTALL_LIBDIR}/cmake/riprap)
-write_basic_package_version_file(${PROJECT_BINARY_DIR}/riprap-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/riprap-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS riprap)
 install(TARGETS riprap_library EXPORT riprap)
 install(DIRECTORY include/riprap TYPE INCLUDE)

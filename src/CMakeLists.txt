@@ -47,3 +47,10 @@ riprap_layer(run USES core geometry collision dynamics mechanism bonded eulerian
 riprap_layer(api USES core dynamics lab io run LINKS TBB::tbb)
 
 riprap_layer(cli USES core geometry dynamics lab io run LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+# libFuzzer looks at every counter after every input, so only what reads input has them.
+if(RIPRAP_SANITIZE)
+  file(GLOB readers CONFIGURE_DEPENDS core/*.cpp io/*.cpp */*_keys.cpp mechanism/formula*.cpp dynamics/archive.cpp
+       dynamics/world_state.cpp run/case_file.cpp run/study.cpp)
+  set_property(SOURCE ${readers} APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()

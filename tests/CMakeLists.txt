@@ -16,7 +16,7 @@ endforeach()
 add_dependencies(test_device riprap_cuda_host)
 target_sources(test_run PRIVATE fuzz/targets.cpp fuzz/inputs_test.cpp)
 
-if(RIPRAP_FUZZ)
+if(RIPRAP_SANITIZE)
   add_executable(fuzzer fuzz/fuzzer.cpp fuzz/targets.cpp)
   target_include_directories(fuzzer PRIVATE .)
   target_link_libraries(fuzzer PRIVATE riprap_run -fsanitize=fuzzer)

@@ -6,6 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "run/folder.hpp"
+#include "run/summary.hpp"
 
 namespace riprap::v1 {
 

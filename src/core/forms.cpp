@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <glob.h>
 
 #include <algorithm>
 #include <cctype>
@@ -10,6 +9,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "core/path_patterns.hpp"
 #include "core/suggest.hpp"
 
 namespace riprap::form {
@@ -70,56 +70,6 @@ std::vector<Entry> one_or_more(const Entry& entry) {
   if (entry.value().type != Type::list) return {entry};
   if (entry.value().items.empty()) entry.fail("the list is empty.");
   return entry.items();
-}
-
-bool is_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
-
-// Links among the folders are followed, so that ".." means what it means to the system.
-fs::path settled(const fs::path& path) { return fs::canonical(fs::absolute(path).parent_path()) / path.filename(); }
-
-std::string with_forward_slashes(std::string path) {
-  std::ranges::replace(path, '\\', '/');
-  return path;
-}
-
-std::vector<fs::path> matches(const fs::path& folder, const std::string& pattern) {
-  if (is_file(folder / pattern)) return {settled(folder / pattern)};
-  std::string escaped;
-  for (const char c : folder.string()) {
-    if (std::string_view("*?[\\").find(c) != std::string_view::npos) escaped += '\\';
-    escaped += c;
-  }
-  glob_t found{};
-  std::vector<fs::path> result;
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): cases are read on one thread
-  if (glob((fs::path(escaped) / with_forward_slashes(pattern)).c_str(), 0, nullptr, &found) == 0) {
-    for (std::size_t i = 0; i < found.gl_pathc; ++i) {
-      if (is_file(found.gl_pathv[i])) result.push_back(settled(found.gl_pathv[i]));
-    }
-  }
-  globfree(&found);
-  return result;
-}
-
-[[noreturn]] void refuse_path(const Entry& entry) {
-  const std::string& given = entry.value().text;
-  const fs::path path = entry.reading().folder / with_forward_slashes(given);
-  std::error_code error;
-  if (fs::is_directory(path, error)) {
-    entry.fail(fmt::format(R"({} is a folder. Name a file in it, or a pattern such as "*.stl".)", path.string()));
-  }
-  std::vector<std::string> neighbours;
-  for (const auto& item : fs::directory_iterator(path.parent_path(), error)) {
-    neighbours.push_back(item.path().filename().string());
-  }
-  std::ranges::sort(neighbours);
-  const bool pattern = given.find_first_of("*?[") != std::string::npos;
-  const auto best = pattern ? std::nullopt : closest(path.filename().string(), neighbours);
-  entry.fail(fmt::format("{} {}. {}", pattern ? "no file matches" : "there is no file", path.string(),
-                         best ? "Did you mean " + *best + "?" : "Paths are relative to the case file."));
 }
 
 }  // namespace
@@ -281,8 +231,7 @@ Form<double> length_unit() {
 Form<fs::path> file() {
   return {"a path",
           [](const Entry& entry) {
-            const std::vector<fs::path> found = matches(entry.reading().folder, text().read(entry));
-            if (found.empty()) refuse_path(entry);
+            const std::vector<fs::path> found = files_named_by(entry);
             if (found.size() > 1) entry.fail(fmt::format("{} files match, and this key takes one.", found.size()));
             entry.resolve(found.front().string());
             return found.front();
@@ -295,8 +244,7 @@ Form<std::vector<fs::path>> files() {
           [](const Entry& entry) {
             std::set<fs::path> all;
             for (const Entry& item : one_or_more(entry)) {
-              const std::vector<fs::path> found = matches(entry.reading().folder, text().read(item));
-              if (found.empty()) refuse_path(item);
+              const std::vector<fs::path> found = files_named_by(item);
               all.insert(found.begin(), found.end());
             }
             Value resolved = Value::empty_list();

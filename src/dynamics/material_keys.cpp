@@ -23,8 +23,21 @@ double restitution_under(ContactModel model, double given, const Entry& table) {
   return least_restitution;
 }
 
+// A specific gravity is lighter than any solid, if it is taken in SI. A density of 1 is the usual one of theory.
+Form<double> density_form() {
+  Form<double> density = form::positive(dimension::density);
+  density.read = [read = density.read](const Entry& entry) {
+    const bool bare = entry.value().type != Value::Type::text;
+    const double given = read(entry);
+    if (bare && given > 1 && given < 23)
+      entry.note(fmt::format(R"({0} is taken in kg/m^3. For a specific gravity, write "{0} g/cm^3".)", given));
+    return given;
+  };
+  return density;
+}
+
 struct MaterialKeys : Keys {
-  double density = required("density", form::positive(dimension::density), "Of the solid, without voids.");
+  double density = required("density", density_form(), "Of the solid, without voids.");
   std::optional<double> young_modulus =
       optional("young_modulus", form::positive(dimension::stress), "Needed by the Hertz law.");
   double poisson_ratio =

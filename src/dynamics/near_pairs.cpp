@@ -145,11 +145,12 @@ class PairFinder {
 
 void check_period(const Vec3& cell, double largest_radius, double skin) {
   const double narrowest = -(-cell)[largest_axis(-cell)];
-  if (narrowest > 4 * largest_radius - skin) return;
+  const double least = 4 * largest_radius - skin;
+  if (narrowest > least) return;
   throw RunError(
-      fmt::format("The periodic cell has come to {:.3g} m on one side, and must hold two grains of {:.3g} m. Use "
-                  "more grains, or a smaller strain.",
-                  narrowest, 2 * largest_radius - skin));
+      fmt::format("The periodic cell has come to {:.3g} m on one side, and needs {:.3g} m to hold two grains of {:.3g} "
+                  "m. Use more grains, or a smaller strain.",
+                  narrowest, least, 2 * largest_radius - skin));
 }
 
 std::vector<NearPairs> near_pairs(const std::vector<Tile>& tiles, const Bodies& bodies, double skin, bool hard) {

@@ -47,18 +47,21 @@ double solid_fraction(std::array<double, 8> levels, int dimension) {
 Mask find_occupied(Grid& grid, const Outline& outline, const Mask& nodes) {
   const Lattice& lattice = grid.lattice;
   double* const level = grid[Field::level];
+  // Round sizes put nodes on the surface, and round-off must not choose their side.
+  const auto level_at = [&](Node node) {
+    const double found = outline.level(grid.get(Field::map, node));
+    return std::abs(found) < 1e-6 * grid.cell ? 0 : found;
+  };
   grid.for_each_slab([&](std::size_t /*number*/, const Lattice::Slab& slab) {
     nodes.for_each(slab.begin, slab.end, [&](Node node) {
-      level[node] = outline.level(grid.get(Field::map, node));
+      level[node] = level_at(node);
       grid.inside.set(node, level[node] < 0);
     });
   });
   const Mask full = lattice.all(grid.inside, 0, 1);
   const Mask changed = grid.cut | (full ^ grid.occupied);
   grid.cut = (lattice.any(grid.inside, 0, 1) & lattice.all(grid.known, 0, 1)) - full;
-  (lattice.any(grid.cut, -1, 0) - nodes).for_each([&](Node node) {
-    level[node] = outline.level(grid.get(Field::map, node));
-  });
+  (lattice.any(grid.cut, -1, 0) - nodes).for_each([&](Node node) { level[node] = level_at(node); });
 
   double* const fraction = grid[Field::fraction];
   const Mask cells = changed | grid.cut;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "lab/rising.hpp"
 #include "lab/smoothing.hpp"
 
 namespace riprap {
@@ -89,11 +90,14 @@ StageResults ShearTrace::results(double normal_stress, std::span<const Readout> 
                                   1e3 * peak_place, final_angle),
                       fmt::format("peak dilation angle {:.1f}°; the plate ends {:.3g} mm {}", dilation,
                                   1e3 * std::abs(final_rise), final_rise < 0 ? "lower" : "higher")}};
+  std::vector<double> angles = medians;
+  for (double& angle : angles) angle = degrees(std::atan(angle / normal_stress));
+  if (still_rising(places, angles)) found.notes.emplace_back(still_rising_note);
   if (std::abs(peak_load / normal_stress - 1) > 0.1) {
     found.notes.push_back(fmt::format(
-        "At the peak, friction on the walls made the load across the shear plane {:.2g} times the plate's. By that "
-        "load the friction angle is {:.1f}° at the peak and {:.1f}° at the end. Lower apparatus.wall_friction to "
-        "measure the soil alone.",
+        "At the peak, friction on the walls or the soil's own weight made the load across the shear plane {:.2g} times "
+        "the plate's. By that load the friction angle is {:.1f}° at the peak and {:.1f}° at the end. To measure the "
+        "soil alone, lower apparatus.wall_friction or raise the stress.",
         peak_load / normal_stress, peak_on_plane, final_on_plane));
   }
   return found;

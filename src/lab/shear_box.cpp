@@ -187,6 +187,16 @@ void ShearBox::part_halves(Laboratory& lab, double split) {
   world.place(upper_, outline.centre() + (split + gap / 2) * z_axis);
   world.assemble();
 
+  const Bodies& bodies = world.bodies();
+  double mass = 0;
+  bodies.for_own_grains([&](std::uint32_t index) {
+    const BodyDefinition grain = bodies.definition(index);
+    // The part of its sphere that is above the plane.
+    const double cap = std::clamp(0.5 + (grain.position.z - split) / grain.size, 0.0, 1.0);
+    mass += grain.mass * cap * cap * (3 - 2 * cap);
+  });
+  upper_weight_ = -world.gravity().z * total_over_ranks(mass);
+
   const double sides = 2 * std::max(outline.length, outline.width) * (height(world) - split);
   const double half = layer_mass(lab.specimen, std::max(outline.area(), sides));
   if (spec_.spring) world.carriage(along_).inverse_mass = 1 / half;
@@ -210,6 +220,7 @@ void ShearBox::keep(State& state) {
   state("tilts", tilts_);
   state("split", split_);
   state("start", start_);
+  state("upper_weight", upper_weight_);
 }
 
 }  // namespace riprap

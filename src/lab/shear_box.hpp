@@ -73,6 +73,7 @@ class ShearBox final : public Apparatus {
   std::array<std::size_t, 2> tilts_{};
 
   std::optional<double> split_;  // once the halves are parted
+  double upper_weight_ = 0;      // of the grains above the split
   Vec3 start_;                   // of the stage: the lower half's travel, the upper's sideways, and the height
 };
 

@@ -39,7 +39,7 @@ double ShearBox::normal_stress(const World& world) const {
 }
 
 double ShearBox::plane_stress(const World& world) const {
-  return normal_stress(world) + (split_ ? world.force_on_named(upper_).z / spec_.outline.area() : 0);
+  return normal_stress(world) + (split_ ? (world.force_on_named(upper_).z + upper_weight_) / spec_.outline.area() : 0);
 }
 
 Readout ShearBox::readout_of(const Gauges& gauges) const {

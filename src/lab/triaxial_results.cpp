@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "lab/cell.hpp"
+#include "lab/rising.hpp"
 #include "lab/smoothing.hpp"
 #include "lab/stage.hpp"
 
@@ -58,6 +59,7 @@ StageResults strength_results(std::span<const Readout> readouts, double undraine
     results.figures.insert(
         {{"peak_friction_angle_deg", angles[*peak]}, {"peak_axial_strain", readouts[*peak]["axial_strain"]}});
     add_peak_stresses(results, readouts, *peak);
+    if (!loosened && still_rising(strains_of(readouts), angles)) results.notes.emplace_back(still_rising_note);
     results.headline = {
         fmt::format("peak friction angle {:.1f}° at {:.1f}% strain", angles[*peak], 100 * readouts[*peak].strain)};
   }

@@ -29,14 +29,14 @@ constexpr double bytes_a_solid = 9000;
 constexpr double bytes_a_bond = 2000;
 // With the copy that is made when a body moves on to other nodes.
 constexpr double bytes_a_cell = 400;
+constexpr std::int64_t fewest_grains = 125;
 
 double bytes_for(const Case& spec, const Setup& setup) {
-  double bytes = 4e7;
+  double bytes = 4e7 + field_bytes(setup.shapes);
   bool solids = setup.laws.hard();
   for (const SharedShape& shape : setup.shapes) {
     solids = solids || shape->kind() == ShapeKind::solid;
     bytes += 250 * static_cast<double>(shape->mesh().triangles.size());
-    if (shape->needs_field()) bytes += 1.9 / std::pow(shape->tolerance(), 3);
   }
   const double copies = spec.output.checkpoint_every > 0 ? 2 : 1;
   // What this machine needs: every rank on it has all the shapes, and its share of the grains.
@@ -116,6 +116,12 @@ double duration_of(const StageSpec& stage, const Specimen& specimen, double stre
 
 // Whether so many grains can be what the case asks for.
 void check_stock(const Case& spec, const GrainStock& stock, Estimate& result) {
+  if (result.grains < fewest_grains) {
+    result.warnings.push_back(
+        fmt::format("With a count of {}, the specimen is under five grains across, and its boundaries and its seed "
+                    "decide much of the result. For a soil's properties use 1,000 or more.",
+                    result.grains));
+  }
   const std::vector<std::int64_t> counts = stock.counts(result.grains);
   const std::vector<double> shares = stock.shares(result.grains);
   double error = 0;
@@ -196,6 +202,12 @@ void estimate_output(const Case& spec, const Setup& setup, Estimate& result) {
 }
 
 }  // namespace
+
+double field_bytes(std::span<const SharedShape> shapes) {
+  double bytes = 0;
+  for (const SharedShape& shape : shapes) bytes += shape->needs_field() ? 1.9 / std::pow(shape->tolerance(), 3) : 0;
+  return bytes;
+}
 
 Estimate estimate(const Case& spec, Setup setup) {
   Estimate result{.grains = setup.grains,

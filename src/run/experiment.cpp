@@ -29,6 +29,14 @@ BodyId add_bodies(World& world, const Case& spec, const Setup& setup) {
   return first;
 }
 
+// A servo that cannot reach its stress would draw back for ever. No soil dilates so far.
+void check_swelling(const Sample& first, const Sample& now) {
+  if (!first.readout || !now.readout || !(1 + now.readout->void_ratio > 2 * (1 + first.readout->void_ratio))) return;
+  throw RunError(
+      "The specimen's volume has doubled, and the walls still draw back. The grains' own weight, or a body among them, "
+      "presses harder than the stress that is asked for. Raise the stress, or leave out gravity.");
+}
+
 double weight_of(const StageSpec& stage) {
   if (const auto* triaxial = stage.as<TriaxialSpec>()) return std::abs(triaxial->strain);
   if (const auto* shear = stage.as<SimpleShearSpec>()) return shear->strain;
@@ -302,6 +310,7 @@ void Experiment::keep(State& state, bool exact) {
 }
 
 void Experiment::observe(const Sample& sample) {
+  if (sample.readout && !seen_.empty()) check_swelling(seen_.front().sample, sample);
   stage_->review(sample.survey);
   Observation now{sample, stage_->stress_error(), std::exchange(step_ratio_, 0), world_.take_deepest_overlap(),
                   world_.solver().residual()};

@@ -11,7 +11,7 @@
 #include "io/text_file.hpp"
 #include "run/export_lammps.hpp"
 #include "run/export_scene.hpp"
-#include "run/folder.hpp"
+#include "run/inventory.hpp"
 
 namespace riprap {
 namespace {

@@ -1,11 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <string_view>
-#include <vector>
 
 #include "run/folder_lock.hpp"
-#include "run/run.hpp"
 #include "run/study.hpp"
 
 namespace riprap {
@@ -15,10 +12,5 @@ namespace riprap {
 // earlier result stays, and must be of the same study. A new result must have room for `bytes`.
 FolderLock prepare_folder(const Study& study, const std::filesystem::path& folder, bool force, bool resume = false,
                           double bytes = 0);
-
-// Throws InputError for a result that a later version has written in a newer format.
-void check_result_format(const std::filesystem::path& folder);
-
-std::string_view status_word(Status status);
 
 }  // namespace riprap

@@ -10,6 +10,7 @@
 #include "core/parallel.hpp"
 #include "geometry/descriptors.hpp"
 #include "lab/lattice.hpp"
+#include "run/estimate.hpp"
 #include "run/lammps_packing.hpp"
 #include "run/mechanism_setup.hpp"
 
@@ -213,6 +214,9 @@ Setup::Setup(const Case& spec, ShapeLibrary& library) : saved(saved_for(spec, li
     const auto body = std::ranges::find(bodies, shape, [](const NamedBody& one) { return one.definition.shape; });
     return body == bodies.end() || body->definition.motion == Motion::free;
   };
+  limits::require_memory(field_bytes(shapes) * ranks_on_this_machine(),
+                         fmt::format("The distance fields of {} shapes", shapes.size()),
+                         "Use fewer shapes, or raise contact.surface_tolerance.");
   parallel_for(shapes.size(), [&](std::size_t index) {
     if (shapes[index]->needs_field() && meets_its_like(shapes[index])) std::ignore = shapes[index]->smooth();
   });

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "core/parallel.hpp"
 #include "dynamics/device.hpp"
 #include "io/text_file.hpp"
-#include "run/folder.hpp"
 
 namespace riprap {
 namespace {
@@ -211,6 +211,11 @@ void Summary::keep(State& state) {
   state("quality", quality);
   state("quality_bounds", quality_bounds);
   state("misfit", misfit);
+}
+
+std::string_view status_word(Status status) {
+  constexpr std::array words = {"ok", "suspect", "failed", "interrupted"};
+  return words.at(static_cast<std::size_t>(status));
 }
 
 std::optional<Outcome> finished_outcome(const std::filesystem::path& file) {

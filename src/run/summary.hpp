@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <string_view>
 
 #include "lab/stage.hpp"
 #include "run/misfit.hpp"
@@ -10,6 +11,8 @@
 #include "run/run.hpp"
 
 namespace riprap {
+
+std::string_view status_word(Status status);
 
 struct StageRecord {
   std::string name;

@@ -5,7 +5,6 @@
 #include "io/text_file.hpp"
 #include "run/ensembles.hpp"
 #include "run/envelopes.hpp"
-#include "run/folder.hpp"
 #include "run/summary.hpp"
 
 namespace riprap {

@@ -104,7 +104,7 @@ def test_it_breaks_at_its_plastic_strain(run_case):
 @pytest.mark.parametrize("step", [1e-2, 1e-3, 1e-4])
 @pytest.mark.parametrize(("mass", "broken"), [(10, 0), (10.4, 1)])
 def test_strength_is_a_force_at_any_step(run_case, step, mass, broken):
-    """Pitfall 30: a joint of 100 N."""
+    """A joint of 100 N."""
     weight = sphere_at(1, "hook", force=[0, 0, f"{mass * G} * smoothstep(t / 0.2)"])
     case = damped(plastic(1e7, density=1e5, strength=100 / AREA), [rod(1, clamp=ROOT, load=weight)], 0.25, 100)
     assert run_case(case, f"run.step={step}")["rod.broken_bonds"][-1] == broken

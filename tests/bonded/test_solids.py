@@ -43,7 +43,6 @@ def test_a_soft_ball_keeps_its_volume_when_it_is_squashed(run_case):
 
 @pytest.mark.parametrize("overlapping", [False, True])
 def test_loose_fragments_at_rest_stay_at_rest(run_case, overlapping):
-    """Pitfall 29."""
     cube = block([0.1, 0.1, 0.1], 0.01, overlapping=overlapping, fracture={"count": 100, "strength": 0})
     run = run_case(scene(plastic(1e7), [cube], 0.002), "run.step=1e-4")
     assert run["solid.pieces"][-1] == 100
@@ -52,7 +51,7 @@ def test_loose_fragments_at_rest_stay_at_rest(run_case, overlapping):
 
 
 def test_broken_halves_collide(run_case):
-    """Pitfall 29: two spheres of 1 kg. One is drawn off, and sent back at 1 m/s."""
+    """Two spheres of 1 kg. One is drawn off, and sent back at 1 m/s."""
     push = {"times": [0, 0.01, 0.03], "values": [100, -100, 0], "interpolation": "step"}
     pair = rod(1, change={"strength": 0}, load=[sphere_at(0, "a"), sphere_at(1, "b", force=[0, 0, push])])
     run = run_case(scene(plastic(1e7, density=1 / (AREA * LINK), restitution=0), [pair], 0.06, "hard"))

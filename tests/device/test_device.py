@@ -17,7 +17,9 @@ HARD_SAND = triaxial(40, 0.001, shape={"type": "voronoi"}) | {"contact": {"model
 SCANS = triaxial(30, 0.001, shape={"type": "irregular", "variants": 1})
 
 
-@pytest.mark.parametrize("case", [SMALL, HARD_SAND, SCANS], ids=["spheres", "hard", "scans"])
+@pytest.mark.parametrize(
+    "case", [SMALL, pytest.param(HARD_SAND, marks=pytest.mark.long), SCANS], ids=["spheres", "hard", "scans"]
+)
 def test_no_result_depends_on_the_order_of_the_threads(run_case, monkeypatch, case):
     forwards = run_case(case, status="finished", device="cuda")
     monkeypatch.setenv("RIPRAP_BACKWARDS", "1")

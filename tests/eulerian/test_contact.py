@@ -20,6 +20,7 @@ def test_a_bar_rests_on_a_wall_while_a_wave_runs_to_and_fro(run_case):
     assert 0.03 > errors[0] > errors[1] > errors[2]
 
 
+@pytest.mark.long
 def test_two_balls_rebound_as_hertz_says(run_case):
     coarse, fine = (run_case(head_on(3, cell, 0.05, 9)) for cell in (0.2, 0.1))
     assert fine["b.vx"][-1] / 0.05 > 0.95

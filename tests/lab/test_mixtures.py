@@ -42,7 +42,7 @@ def test_walls_are_as_stiff_as_the_stiffest_component(run_case):
     side = run.summary["specimen"]["size"][2]
     modulus = 1 / ((1 - 0.3**2) * (1 / 1e9 + 1 / 2e11))
     assert (0.01 - side) / 2 == pytest.approx((1e5 * side**2 / (4 / 3 * modulus * 0.005**0.5)) ** (2 / 3), rel=0.01)
-    assert "has 0 of the 1 grains" in run.summary["notes"][0]
+    assert "has 0 of the 1 grains" in " ".join(run.summary["notes"])
 
 
 def test_a_sieve_table_gives_the_grading_and_its_fines_are_reported(run_case, tmp_path):

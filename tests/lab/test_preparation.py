@@ -26,7 +26,6 @@ def test_a_void_ratio_is_reached(run_case, apparatus, model, target):
 
 
 def test_a_loose_specimen_stands_under_its_final_friction(run_case):
-    """Pitfall 20."""
     case = prepared(stress=25e3, relative_density=0.1)
     case["stage"].append({"type": "hold", "duration": 1})
     run = run_case(case)
@@ -45,12 +44,13 @@ def test_relative_density_lies_between_the_dense_and_the_loose_state(run_case):
 
 @pytest.mark.parametrize("target", [0.30, 1.2])
 def test_a_void_ratio_out_of_reach_is_refused_with_the_range(run_case, target):
-    """Pitfall 20. Random packings of equal spheres lie between solid fractions of 0.65 and 0.55."""
+    """Random packings of equal spheres lie between solid fractions of 0.65 and 0.55."""
     run = run_case(prepared(150, grading=EQUAL, void_ratio=target), status="failed")
     low, high = map(float, re.search(r"between (\S+) and (\S+)", run.summary["warnings"][0]).groups())
     assert 1 / 0.66 - 1 < low < high < 1 / 0.55 - 1
 
 
+@pytest.mark.long
 def test_a_higher_rain_and_shaking_make_a_bed_denser(run_case):
     def bed(seed=1, **keys):
         return void_ratio(run_case(prepared(apparatus="box", **keys), f"seed={seed}"))

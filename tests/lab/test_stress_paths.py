@@ -85,7 +85,7 @@ def test_plane_strain_has_no_strain_along_y(run_case):
 
 @pytest.mark.parametrize("apparatus", ["box", "periodic", "cylinder"])
 def test_undrained_keeps_the_volume(run_case, apparatus):
-    """Pitfall 17: at 20% shortening the lateral stretch is 1 / √0.8."""
+    """At 20% shortening the lateral stretch is 1 / √0.8."""
     stage = {"type": "triaxial", "strain": 0.2, "drained": False, "inertial_number": 0.002}
     run = run_case(path(stage, apparatus=apparatus, state="loose"), status="finished")
     assert np.abs(run.during("triaxial", "volumetric_strain")).max() < 1e-10
@@ -97,7 +97,6 @@ def test_undrained_keeps_the_volume(run_case, apparatus):
 @pytest.mark.parametrize("apparatus", ["box", "periodic"])
 @pytest.mark.long
 def test_a_thousand_undrained_cycles_keep_the_volume(run_case, apparatus):
-    """Pitfall 17."""
     stage = {"type": "cyclic", "strain": 0.002, "cycles": 1000, "drained": False, "inertial_number": 0.1}
     run = run_case(
         path(stage, apparatus=apparatus, count=40) | {"output": {"frames": 0, "history_every": 0.01}}, status="finished"

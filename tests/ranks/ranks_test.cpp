@@ -9,6 +9,8 @@
 #include "core/launch.hpp"
 #include "geometry/primitives.hpp"
 #include "lab/grains.hpp"
+#include "lab/micromechanics.hpp"
+#include "lab/preparation.hpp"
 #include "lab/scatter.hpp"
 #include "lab/touching_pairs.hpp"
 
@@ -62,6 +64,30 @@ TEST(Ranks, ScatteredGrainsDoNotTouchAndLeaveNoSeams) {
   EXPECT_GT(std::ranges::min(sizes), 1);
   const double expected = count * 0.8 / slab;
   EXPECT_NEAR(at_seams, expected, 4 * std::sqrt(expected));
+}
+
+// With 1.99 mm between centres and 1 N on each contact, the stress is 2√2 F / d².
+TEST(Ranks, AFaceCentredLatticeHasNoShearStress) {
+  constexpr int side = 12;
+  constexpr double stiffness = 1e7;
+  const double spacing = 1.99e-3 / std::sqrt(2.0);
+  const Vec3 size = side * spacing * Vec3{1, 1, 1};
+  const LawTable laws({{.young_modulus = 1e9, .stiffness = stiffness}}, {.model = ContactModel::linear});
+  for (const Vec3& origin : {Vec3{}, Vec3{1, 1, 1}}) {
+    std::vector<BodyDefinition> grains;
+    for (int i = 0; i < side * side * side && first_rank(); ++i) {
+      const Vector3<int> cell{i % side, i / side % side, i / (side * side)};
+      if ((cell.x + cell.y + cell.z) % 2 != 0) continue;
+      grains.push_back({.size = 1.99e-3 + 1 / stiffness, .position = origin + spacing * cast<double>(cell)});
+      grains.back().fill(2650);
+    }
+    Laboratory lab{World(laws), Specimen(grains), {{PeriodicSpec{{size}}}, 0}};
+    lab.world.admit(std::vector{Shape::sphere()});
+    lab.apparatus->enclose(lab, grains, size);
+    const Symmetric stress = micromechanics_of(lab).stress;
+    for (int axis = 0; axis < 3; ++axis) EXPECT_NEAR(stress.diagonal[axis], 714.23e3, 10);
+    EXPECT_LT(norm(stress.across), 1e-9 * 714.23e3);
+  }
 }
 
 // Two courses of a wall stand on a slope, held by friction. A swarm of grains that touch nothing drifts past, and takes

@@ -107,6 +107,7 @@ def test_a_rank_may_have_no_grains(run_case):
     assert (grains_of(frames_of(run)[0])["coordination"] > 2).tolist() == [True, True]
 
 
+@pytest.mark.long
 def test_a_killed_rank_loses_nothing(program, riprap, run_case, tmp_path):
     case = PERIODIC | {"output": {"frames": 3, "checkpoint_every": 0.02}}
     (tmp_path / "case.toml").write_text(case_text(case))

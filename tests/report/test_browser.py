@@ -11,6 +11,7 @@ from riprap.report.page import render
 from riprap.report.result import read_folders
 from tests.report.pages import Page
 from tests.support.kinds import CASES, MARKUP, run_of
+from tests.support.marks import quick
 
 # For each figure: how many marks it has, and the titles of its axes.
 DRAWN = """[...document.querySelectorAll(".plot")].map((plot) => ({
@@ -74,7 +75,7 @@ def check_film(page, folder):
     assert "Play" not in words
 
 
-@pytest.mark.parametrize("kind", CASES)
+@pytest.mark.parametrize("kind", quick(CASES, "triaxial", "mechanism"))
 def test_a_report_is_drawn_and_answers_its_reader(run_case, opened, tmp_path, kind):
     with opened(Page(run_of(run_case, kind).folder).source, tmp_path / "report.html") as page:
         assert page.title() == page.locator("h1").text_content() == MARKUP

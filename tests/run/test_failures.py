@@ -81,7 +81,7 @@ def test_a_step_30_percent_too_long_never_ends_ok(run_case, case_and_step):
 def test_an_unstable_step_gets_one_message(run_case, case_and_step):
     case, step = case_and_step
     run = run_case(case, f"run.step={10 * step}", status="failed")
-    (message,) = run.process.stderr.splitlines()
+    (message,) = [line for line in run.process.stderr.splitlines() if not line.startswith("note: ")]
     assert re.search(r"^error: .* stable.* grain \d+ at .*Lower run.step", message)
     assert sum(stage["steps"] for stage in run.summary["stages"]) == 0
 
@@ -125,3 +125,10 @@ def test_an_interrupt_ends_a_laboratory_test(program, tmp_path, count, marker):
             process.kill()
     assert json.loads((history.parent / "summary.json").read_text())["status"] == "interrupted"
     assert history.read_text().endswith("\n")
+
+
+@pytest.mark.parametrize("last", [[], [{"type": "oedometer", "stress": 1}]], ids=["consolidate", "oedometer"])
+def test_a_stress_under_the_grains_own_weight_is_not_chased_for_ever(run_case, last):
+    stages = [{"type": "consolidate", "stress": 1e5 if last else 100}, *last]
+    run = run_case(triaxial(40, scale=10) | {"gravity": [0, 0, -9.81], "stage": stages}, status="failed")
+    assert "own weight" in run.summary["warnings"][0]

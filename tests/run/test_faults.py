@@ -154,6 +154,7 @@ def test_a_result_of_a_newer_format_is_refused_by_name(riprap, finished, tmp_pat
     assert "format 7" in done.stderr
 
 
+@pytest.mark.long
 def test_a_kill_in_mid_write_leaves_what_was_whole(program, riprap, tmp_path):
     case = lab({"type": "triaxial", "strain": 0.05}) | {"output": {"frames": 500, "checkpoint_every": 1e-3}}
     result = written(tmp_path, case) / "result"

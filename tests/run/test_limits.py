@@ -23,6 +23,8 @@ def grains_of(file):
 @pytest.fixture
 def refusal(program, tmp_path):
     """The message for a case, from a process that may have a gigabyte and ten seconds."""
+    if b"__asan_init" in program.read_bytes():
+        pytest.skip("the address sanitizer cannot start in so little memory")
 
     def limit():
         resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9))
@@ -56,6 +58,7 @@ def refusal(program, tmp_path):
             "spheres",
         ),
         (triaxial(shape={"type": "irregular", "variants": 10**8}), "variants"),
+        (triaxial(shape={"type": "irregular", "variants": 20}) | {"contact": {"surface_tolerance": 0.003}}, "fields"),
         (eulerian.scene(3, [eulerian.ball("a", 1e-2)], 1), "cells would need"),
         (eulerian.scene(3, [eulerian.ball("a", 1e-5)], 1), "cells"),
         (scene(material(), [ball("a", 1, [0, 0, 0], model="bonded", resolution=1e-4)], 1), "resolution"),

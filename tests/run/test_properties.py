@@ -89,8 +89,7 @@ def scene(stepper, seed, view):
             {"name": "j", "type": "hinge", "bodies": ["b", "lump"], "at": view.point([0, 0, SIZE]), "axis": axis}
         ]
     if stepper in ("bonded", "eulerian"):
-        # No whole number of cells across: where the surface lies on nodes, round-off moves the result by 0.2%.
-        bodies[1] |= {"model": stepper, "resolution": view.length(SIZE / (3 if stepper == "bonded" else 7.7))}
+        bodies[1] |= {"model": stepper, "resolution": view.length(SIZE / (3 if stepper == "bonded" else 8))}
     if stepper == "bonded":
         bodies[1]["shape"] = {"type": "box", "size": view.length([SIZE, 2 * SIZE / 3, 4 * SIZE / 3])}
     bodies = bodies[::-1] if view.backwards else bodies

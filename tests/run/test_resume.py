@@ -1,4 +1,4 @@
-"""A run that is stopped and resumed ends as one that was left alone (pitfall 7)."""
+"""A run that is stopped and resumed ends as one that was left alone."""
 
 import signal
 import subprocess
@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import eulerian, mechanisms, solids
 from tests.support.cases import G, ball, floor, material, scene, triaxial
+from tests.support.marks import quick
 from tests.support.runs import Run, case_text
 
 OFTEN = {"output": {"frames": 4, "checkpoint_every": 1e-3}}
@@ -102,7 +103,9 @@ def assert_same(run, alone):
     assert len(list(run.folder.rglob("*.vtkhdf"))) == len(list(alone.folder.rglob("*.vtkhdf")))
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize(
+    "name", quick(CASES, "clumps", "meshes", "hard periodic", "breaking", "soft balls", "jointed in a world", "rk4")
+)
 def test_interrupted_and_killed_it_ends_as_if_left_alone(program, run_case, tmp_path, name):
     alone = run_case(CASES[name], status="finished")
     size = (alone.folder / "history.csv").stat().st_size

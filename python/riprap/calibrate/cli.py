@@ -64,7 +64,7 @@ def calibrate(problem: Problem, folder: Path, arguments: argparse.Namespace) -> 
         from riprap.calibrate.runs import RunError, Runs
         from riprap.calibrate.search import Search
     except ModuleNotFoundError as error:
-        raise InputError(f"This needs {error.name}. Install it with: pip install 'riprap[calibrate]'") from error
+        raise InputError(f"This needs {error.name}. In Riprap's folder, run: pip install '.[calibrate]'") from error
     from riprap.report.cli import save
 
     plan = problem.plan

@@ -79,5 +79,7 @@ def connect(address: str) -> Pool:
     try:
         from riprap.cluster.dask_pool import DaskPool
     except ImportError as error:
-        raise ClusterError(f"A cluster needs {error.name}. Install it with: pip install 'riprap[cluster]'") from error
+        raise ClusterError(
+            f"A cluster needs {error.name}. In Riprap's folder, run: pip install '.[cluster]'"
+        ) from error
     return DaskPool(address)
