@@ -22,7 +22,12 @@ endfunction()
 function(riprap_device_module target name)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} PREFIX "" LINKER_LANGUAGE CXX
                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  target_link_options(${target} PRIVATE -Wl,--no-undefined)
+  if(RIPRAP_SANITIZE)
+    # Thrust casts null pointers to choose among its back ends. The sanitizers' own symbols are in the program.
+    target_compile_options(${target} PRIVATE -fno-sanitize=null)
+  else()
+    target_link_options(${target} PRIVATE -Wl,--no-undefined)
+  endif()
 endfunction()
 
 if(RIPRAP_TESTS)

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 #include "core/path_patterns.hpp"
 #include "core/suggest.hpp"
 
@@ -94,6 +95,11 @@ Form<double> quantity(const Dimension& dimension, const Range& range) {
                 entry.fail(fmt::format(R"(expected {}, not {}. Did you mean "{} %"?)", description, result, result));
               }
               refuse(entry, description);
+            }
+            if (std::abs(result) > limits::magnitude ||
+                (result > 0 && result < 1 / limits::magnitude && !contains(range, 0))) {
+              entry.fail(fmt::format("{:g} in SI is too {} to compute with. Check its exponent and its unit.", result,
+                                     std::abs(result) > 1 ? "large" : "small"));
             }
             entry.resolve(result);
             return result;

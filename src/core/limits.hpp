@@ -13,6 +13,9 @@ inline constexpr double cells = 5e8;      // of one Eulerian body, whose nodes h
 inline constexpr double runs = 1e4;       // of a sweep
 inline constexpr double frames = 1e6;
 inline constexpr double rows = 1e8;  // of a history
+inline constexpr double steps = 1e14;
+// Of any quantity in SI, and its inverse of one that cannot be zero. Products of a few then stay finite.
+inline constexpr double magnitude = 1e30;
 inline constexpr double case_bytes = 1e8;
 inline constexpr double file_bytes = 4e9;   // of any other input
 inline constexpr std::size_t nesting = 32;  // of a case's tables and lists

@@ -11,6 +11,9 @@
 namespace riprap {
 namespace {
 
+// No case gives a length or a speed near this, so a state that has one is damaged.
+constexpr double vast = 10 * limits::magnitude;
+
 using BodyVisitor = std::function<void(BodyId, BodyDefinition&)>;
 using Starts = std::vector<std::pair<BodyId, Pose>>;
 
@@ -99,10 +102,12 @@ void keep_body(State& state, ShapeStore& shapes, BodyDefinition& body) {
   state("name", body.name);
   if (!state.loading()) return;
   const Quat& turn = body.orientation;
-  const double all =
-      norm2(body.position) + norm2(body.velocity) + norm2(body.spin) + norm2(body.inertia) + body.mass + body.size;
-  state.require(!std::isnan(all) && body.size >= 0 && std::abs(turn.w * turn.w + norm2(turn.v) - 1) < 1e-3 &&
-                body.motion <= Motion::prescribed && body.mass >= 0);
+  const ShapeKind kind = body.shape->kind();
+  const double least_size = kind == ShapeKind::sphere || kind == ShapeKind::solid ? 1 / vast : 0;
+  // A body that cannot be moved may have no end of mass.
+  state.require(norm(body.position) + norm(body.velocity) + norm(body.spin) + body.size < vast &&
+                body.size >= least_size && body.mass >= 0 && !std::isnan(norm2(body.inertia)) &&
+                std::abs(turn.w * turn.w + norm2(turn.v) - 1) < 1e-3 && body.motion <= Motion::prescribed);
 }
 
 BodyDefinition World::definition(BodyId id) const {
@@ -309,6 +314,11 @@ void World::keep_settings(State& state) {
   state("drag_strain_rate", drag_.strain_rate);
   state("drag_centre", drag_.centre);
   state("refresh_bound", margins_.refresh);
+  if (!state.loading()) return;
+  state.require(!period ||
+                (std::min({period->size.x, period->size.y, period->size.z}) > 0 && norm(period->size) < vast));
+  state.require(norm(gravity_) + norm(strain_rate_.normal) + std::abs(strain_rate_.shear) < vast &&
+                margins_.refresh >= 0 && last_step_ >= 0);
 }
 
 }  // namespace riprap

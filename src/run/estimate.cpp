@@ -173,6 +173,12 @@ void estimate_test(const Case& spec, const Setup& setup, Estimate& result) {
 // A run that goes by steps records at most once in each, and one that goes by events as often as it is asked to.
 void estimate_output(const Case& spec, const Setup& setup, Estimate& result) {
   const bool by_events = spec.mechanism_alone && setup.mechanism->settings.integrator != Integrator::moreau_jean;
+  if (result.steps > limits::steps) {
+    throw InputError(
+        fmt::format("The run would take about {:.1g} steps of {:.2g} s, and the most is {:g}. Check the units of the "
+                    "sizes, stiffnesses, densities, rates and times.",
+                    result.steps, result.step, limits::steps));
+  }
   const double most = by_events ? HUGE_VAL : result.steps + 1;
   const OutputSpec& output = spec.output;
   const double rows = output.history_every ? std::min(result.duration / *output.history_every, most) : 0;

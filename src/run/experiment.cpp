@@ -29,6 +29,16 @@ BodyId add_bodies(World& world, const Case& spec, const Setup& setup) {
   return first;
 }
 
+// What bonded bodies hold at a strain of 1e-10. At rest they have only round-off, which is no fault.
+double least_energy_of(const Case& spec, const Setup& setup) {
+  double sum = 0;
+  for (std::size_t index = 0; index < spec.solids.size(); ++index) {
+    const double modulus = spec.materials[spec.solids[index].material].young_modulus;
+    for (const Decomposition::Cell& cell : setup.solids.solids[index].parts.cells) sum += 1e-20 * modulus * cell.volume;
+  }
+  return sum;
+}
+
 // A servo that cannot reach its stress would draw back for ever. No soil dilates so far.
 void check_swelling(const Sample& first, const Sample& now) {
   if (!first.readout || !now.readout || !(1 + now.readout->void_ratio > 2 * (1 + first.readout->void_ratio))) return;
@@ -69,7 +79,7 @@ Experiment::Experiment(const Case& spec, const Setup& setup, const Bench& bench,
                   : nullptr),
       grids_(spec.eulerians.empty() ? nullptr : std::make_unique<CoupledGrids>(spec, setup.grids, folder)),
       sampler_(spec, world_, bench.lab, setup.bodies, resumed ? 0 : add_bodies(world_, spec, setup), grain_size),
-      quality_(spec, grids_ ? grids_->least_energy() : 0),
+      quality_(spec, least_energy_of(spec, setup) + (grids_ ? grids_->least_energy() : 0)),
       columns_(history_columns(spec)) {
   if (setup.mechanism) {
     if (resumed) resumed->state("first_jointed", first_jointed_);

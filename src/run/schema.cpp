@@ -99,10 +99,10 @@ class SchemaWriter {
       const auto borrowed = std::ranges::find(sections_, borrowed_by(section.heading), &Section::heading);
       if (borrowed != sections_.end()) parts.insert(parts.begin() + 1, &*borrowed);
       Json table = table_of(parts);
-      Json& word = table["properties"]["type"];
+      const Json word = table["properties"]["type"];
       // Only the default type may go unnamed.
       if (word.contains("default") && word["default"] != type) table["required"].push_back("type");
-      word = {{"description", section.introduction}, {"enum", Json::array({type})}};
+      table["properties"]["type"] = {{"description", section.introduction}, {"enum", Json::array({type})}};
       types.push_back(table);
     }
     return types.empty() ? table_of({&common}) : one_of(types);

@@ -61,7 +61,11 @@ Quat some_turn(Random& random) {
     return about_axis(axis, pi / 2 * static_cast<double>(random.below(4)));
   };
   const double off = random.uniform() < 0.3 ? 0 : std::pow(10, random.uniform(-9, -1));
-  return about_axis(random.direction(), off) * quarters(x_axis) * quarters(y_axis) * quarters(z_axis);
+  // One at a time, since compilers take a product's factors in different orders.
+  const Quat about_z = quarters(z_axis);
+  const Quat about_y = quarters(y_axis);
+  const Quat about_x = quarters(x_axis);
+  return about_axis(random.direction(), off) * about_x * about_y * about_z;
 }
 
 // Brings a body in from afar, never by more than its gap, and then to `gap` along the normal.

@@ -27,7 +27,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 HEAD = "tcp://head:8786"
 FIT = """
 case = "case.toml"
-trials = 3
+trials = 4
 parameters.material.solid.friction = [0.3, 0.7]
 test = [{ name = "one", measured.file = "curves.csv" }]
 """
