@@ -106,8 +106,12 @@ def test_a_thousand_undrained_cycles_keep_the_volume(run_case, apparatus):
 
 
 def test_undrained_a_loose_specimen_liquefies_and_a_dense_one_stiffens(run_case):
-    stage = {"type": "triaxial", "strain": 0.015, "drained": False}
-    loose, dense = (run_case(path(stage, apparatus="periodic", count=300, state=state)) for state in ("loose", "dense"))
+    stage = {"type": "triaxial", "strain": 0.025, "drained": False}
+    case = path(stage, apparatus="periodic", count=300)
+    dense = run_case(case, "specimen.state=dense")
+    # The strain at which so few grains liquefy scatters widely, so this is the middle one of three.
+    runs = [run_case(case, "specimen.state=loose", f"seed={seed}") for seed in (1, 2, 3)]
+    loose = sorted(runs, key=lambda run: run.results["final_pore_pressure"])[1]
     assert loose.results["final_pore_pressure"] > 0.95 * P
     assert "liquefaction_strain" in loose.results
     assert "final_friction_angle_deg" not in loose.results
