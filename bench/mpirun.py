@@ -21,4 +21,6 @@ def mpirun(ranks: int) -> list[str]:
     if not LOOPBACK_ONLY.is_file():
         raise FileNotFoundError(f"{LOOPBACK_ONLY} is not built: run make mpi")
     settings = [word for setting in SETTINGS.items() for word in ("--mca", *setting)]
-    return ["env", f"LD_PRELOAD={LOOPBACK_ONLY}", "mpirun", "-n", str(ranks), *OPTIONS, *settings]
+    # Open MPI leaks, which would fail every run of a sanitized program.
+    environment = [f"LD_PRELOAD={LOOPBACK_ONLY}", "ASAN_OPTIONS=detect_leaks=0"]
+    return ["env", *environment, "mpirun", "-n", str(ranks), *OPTIONS, *settings]

@@ -22,10 +22,7 @@ endfunction()
 function(riprap_device_module target name)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} PREFIX "" LINKER_LANGUAGE CXX
                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  if(RIPRAP_SANITIZE)
-    # Thrust casts null pointers to choose among its back ends. The sanitizers' own symbols are in the program.
-    target_compile_options(${target} PRIVATE -fno-sanitize=null)
-  else()
+  if(NOT RIPRAP_SANITIZE)  # whose symbols are in the program
     target_link_options(${target} PRIVATE -Wl,--no-undefined)
   endif()
 endfunction()
@@ -42,6 +39,9 @@ if(RIPRAP_TESTS)
   target_compile_definitions(riprap_cuda_host PRIVATE ${device_definitions} THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB)
   set_property(SOURCE src/device/pipeline.cpp PROPERTY COMPILE_DEFINITIONS ${digest_definition})
   target_compile_options(riprap_cuda_host PRIVATE -fno-strict-aliasing)
+  if(RIPRAP_SANITIZE)  # Thrust casts null pointers to choose among its back ends
+    set_property(SOURCE src/device/algorithms.cpp PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
+  endif()
   target_link_libraries(riprap_cuda_host PRIVATE TBB::tbb)
   riprap_device_module(riprap_cuda_host riprap-cuda-host)
 endif()

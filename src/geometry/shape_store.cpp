@@ -118,6 +118,7 @@ SharedShape ShapeStore::transfer(State& state, const Shape& from) {
   shape->triangles_ = TriangleTree(mesh);
   if (shape->kind_ != ShapeKind::solid) return shape;
   shape->corners_ = corners_of(mesh);
+  state.require(!shape->corners_.empty());
   shape->corner_tree_ = point_tree(shape->corners_);
   return shape;
 }

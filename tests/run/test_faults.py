@@ -125,7 +125,8 @@ def test_the_checkpoint_of_another_case_is_refused(program, run_case, finished, 
 
 
 @pytest.mark.parametrize("count", [20, pytest.param(1000, marks=pytest.mark.long)])
-def test_a_changed_byte_of_a_checkpoint_is_refused_or_does_no_harm(program, finished, tmp_path, count):
+def test_a_changed_byte_of_a_checkpoint_is_refused_or_does_no_harm(program, finished, tmp_path, monkeypatch, count):
+    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")  # HDF5 leaks on a damaged file
     result = unfinished_copy(finished, tmp_path)
     sound = (result / "checkpoint").read_bytes()
     chance = random.Random(1)
