@@ -72,6 +72,7 @@ void Carriage::keep(State& state) {
   state("travel", travel);
   state("speed", speed);
   state("resistance", resistance);
+  if (state.loading()) state.require(speed_limit >= 0 && inverse_mass >= 0);
 }
 
 void ContactRecord::keep(State& state) {
@@ -108,6 +109,7 @@ void keep_body(State& state, ShapeStore& shapes, BodyDefinition& body) {
   state.require(norm(body.position) + norm(body.velocity) + norm(body.spin) + body.size < vast &&
                 body.size >= least_size && body.mass >= 0 && !std::isnan(norm2(body.inertia)) &&
                 std::abs(turn.w * turn.w + norm2(turn.v) - 1) < 1e-3 && body.motion <= Motion::prescribed);
+  state.require(kind != ShapeKind::surface || body.motion != Motion::free);
 }
 
 BodyDefinition World::definition(BodyId id) const {

@@ -99,7 +99,7 @@ SharedShape ShapeStore::transfer(State& state, const Shape& from) {
   if (shape->kind_ == ShapeKind::point) return Shape::point();
   if (shape->kind_ == ShapeKind::sphere) return Shape::sphere();
   if (shape->kind_ == ShapeKind::plane) return Shape::plane();
-  state.require(shape->kind_ < ShapeKind::plane && shape->bounding_radius_ > 0 && shape->bounding_radius_ < 1e6 &&
+  state.require(shape->kind_ < ShapeKind::plane && shape->bounding_radius_ > 1e-6 && shape->bounding_radius_ < 1e6 &&
                 shape->tolerance_ >= 0 && shape->tolerance_ < 1 && !mesh.triangles.empty() &&
                 is_surface(mesh.vertices, mesh.triangles));
   state.require(is_surface(hull.corners, hull.faces) && hull.corners.size() <= Polyhedron::most_corners &&
@@ -108,6 +108,11 @@ SharedShape ShapeStore::transfer(State& state, const Shape& from) {
                 std::ranges::all_of(shape->spheres_, [](const ClumpSphere& one) {
                   return is_near_unit_size(one.centre) && one.radius > 0 && one.radius < 1e6;
                 }));
+  state.require(std::ranges::all_of(shape->parts_, [](const Shape::Part& part) {
+    const ShapeKind kind = part.shape->kind();
+    return kind != ShapeKind::point && kind != ShapeKind::plane && is_near_unit_size(part.centre) && part.size > 0 &&
+           part.size < 1e6;
+  }));
   if (!hull.corners.empty()) shape->polyhedron_.emplace(hull);
   if (round.radius > 0) shape->round_ = round;
   state.require(cam.angles.size() == cam.radii.size());

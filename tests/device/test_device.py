@@ -1,6 +1,5 @@
 """`--device cuda` as a user meets it. The C++ tests beside this hold the device's physics to the CPU's."""
 
-import shutil
 import subprocess
 import time
 
@@ -108,8 +107,9 @@ def test_without_the_module_nothing_falls_back_to_the_cpu(run_case, monkeypatch,
     assert "make cuda" in run.process.stderr
 
 
-@pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no CUDA toolkit")
-def test_the_gpus_own_module_loads_and_says_that_it_finds_no_gpu(run_case, monkeypatch):
+def test_the_gpus_own_module_loads_and_says_that_it_finds_no_gpu(program, run_case, monkeypatch):
+    if not program.with_name("riprap-cuda.so").exists():
+        pytest.skip("it is built only with the CUDA toolkit, and without sanitizers")
     monkeypatch.delenv("RIPRAP_CUDA")
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     run = run_case(SMALL, status=None, device="cuda")
