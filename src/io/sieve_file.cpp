@@ -111,9 +111,9 @@ class SieveTable {
       throw error("nothing lies between the finest sieve and the coarsest");
     const char* meaning =
         kind_ == SieveColumn::retained ? "stays on each" : (coarser ? "is coarser than each" : "passes each");
-    return {points_,
-            fmt::format("read {} sieves{}, with {} as what {}{}.", points_.size(),
-                        table_.sample.empty() ? "" : " of " + excerpt(table_.sample), amount_name(), meaning, remark_)};
+    return {points_, fmt::format("read {} sieves{}, with {} as what {}{}.{}", points_.size(),
+                                 table_.sample.empty() ? "" : " of " + excerpt(table_.sample), amount_name(), meaning,
+                                 remark_, left_out_)};
   }
 
  private:
@@ -143,6 +143,8 @@ class SieveTable {
       if (has_amount) pan_ = pan_.value_or(0) + amount(row);
     } else if (has_size || (has_amount && (inside || (beside && names_sieve(row[size_]))))) {
       take_sieve(row);
+    } else if (has_amount && beside && !row[size_].empty()) {
+      left_out_ += fmt::format(" The row {} is taken for no sieve, and left out.", excerpt(row[size_]));
     }
   }
 
@@ -241,6 +243,7 @@ class SieveTable {
   std::optional<double> pan_;
   bool has_percent_signs_ = false;
   std::string remark_;  // on what the whole is
+  std::string left_out_;
 };
 
 }  // namespace

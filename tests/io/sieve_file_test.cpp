@@ -61,6 +61,13 @@ TEST(SieveFile, FindsASampleInAnyLayout) {
   }
 }
 
+TEST(SieveFile, NamesARowAtEitherEndThatIsLeftOut) {
+  for (const char* text : {"Size (mm),Mass (g)\nl0,25\n4,0\n2,60\nPan,5\n", "Size (mm),passing\n1,0\n2,90\nl0,100\n"}) {
+    const SieveCurve curve = read_sieve_curve(testing::ScratchFile("sieves.csv", text).path(), {}, {});
+    EXPECT_THAT(curve.reading, ::testing::HasSubstr(R"(The row "l0" is taken for no sieve)"));
+  }
+}
+
 TEST(SieveFile, NamesTheFault) {
   for (const auto& [text, message] : std::initializer_list<std::pair<std::string, std::string>>{
            {"1,0\n2,100\n", "no headings"},
