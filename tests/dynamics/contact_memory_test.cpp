@@ -72,7 +72,7 @@ TEST(ContactMemory, TurnsWithThePair) {
         // unequal spheres that, and not the 0.1% that equal ones keep, bounds the error.
         const double path = axis.z == 0 && ratio > 1 ? pi / 2 * 0.01 * scale * (1 + ratio) : 0;
         const Vec3 expected = rotate(about_axis(axis, pi / 2), Vec3{1, 0, 0});
-        EXPECT_LT(norm(pair.shear() - expected), std::max(1e-3, 2 * FLT_EPSILON * path / pair.slip()));
+        EXPECT_LT(norm(pair.shear() - expected), std::max(1e-3, FLT_EPSILON * path / pair.slip()));
       }
     }
   }

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <set>
+#include <utility>
 
 #include "core/launch.hpp"
 #include "geometry/primitives.hpp"
@@ -90,12 +91,92 @@ TEST(Ranks, AFaceCentredLatticeHasNoShearStress) {
   }
 }
 
-// Two courses of a wall stand on a slope, held by friction. A swarm of grains that touch nothing drifts past, and takes
-// the cuts between the ranks with it.
+constexpr int swarm = 300;
+
+// Grains that touch nothing. They drift along x, and take the cuts between the ranks with them.
+void add_swarm(std::vector<BodyDefinition>& grains, double size) {
+  for (int i = 0; i < swarm && own_rank() == 1; ++i) {
+    grains.push_back({.size = size,
+                      .position = size * Vec3{-10 - 0.1 * i, 0, 1},
+                      .velocity = {50 * size, 0, 0},
+                      .motion = Motion::prescribed,
+                      .collides = false});
+  }
+}
+
+// By the two ids, which are under `ids`.
+std::vector<Vec3> shear_forces(const World& world, std::size_t ids) {
+  std::vector<Vec3> forces(ids * ids);
+  for_each_touching_pair(world, [&](const TouchingPair& pair) {
+    const BodyId one = world.bodies().facts(pair.first).id;
+    const BodyId other = world.bodies().facts(pair.second).id;
+    forces.at(std::min(one, other) * ids + std::max(one, other)) += (one < other ? 1.0 : -1.0) * pair.shear;
+  });
+  sum_over_ranks(forces);
+  return forces;
+}
+
+struct Passage {
+  double most_change = 0;  // of any shear force
+  std::set<BodyId> hosted;
+};
+
+// Steps until the swarm has gone by the bodies whose ids are under `ids`.
+Passage let_swarm_pass(World& world, std::size_t ids, double step) {
+  const std::vector<Vec3> before = shear_forces(world, ids);
+  const auto own_grains = [&](Passage& passage) {
+    int own = 0;
+    world.bodies().for_own_grains([&](std::uint32_t index) {
+      ++own;
+      if (const BodyId id = world.bodies().facts(index).id; std::cmp_less(id, ids)) passage.hosted.insert(id);
+    });
+    return total_over_ranks(own);
+  };
+  Passage passage;
+  const int grains = own_grains(passage);
+  while (world.time() < 1.1) {
+    for (const double end = world.time() + 1e-3; world.time() < end;) world.step(step);
+    const std::vector<Vec3> now = shear_forces(world, ids);
+    for (std::size_t i = 0; i < now.size(); ++i)
+      passage.most_change = std::max(passage.most_change, norm(now[i] - before[i]));
+    EXPECT_EQ(own_grains(passage), grains);
+  }
+  return passage;
+}
+
+// A slanting row of spheres, too heavy for their forces to move them, is sheared for one step.
+TEST(Ranks, AShearForceOutlastsChangesOfRank) {
+  constexpr int spheres = 15;
+  constexpr double size = 0.01;
+  constexpr double step = 1e-3;
+  World world(LawTable({{.young_modulus = 1e9, .friction = 0.5, .restitution = 1}}, {}));
+  const PairLaw law = world.laws().law(0, 0, size / 4, 0);
+  const double overlap = world.laws().overlap_under(10, law);
+  std::vector<BodyDefinition> grains;
+  for (int i = 0; i < spheres && first_rank(); ++i) {
+    grains.push_back({.size = size, .position = i * (size - overlap) / std::sqrt(2.0) * Vec3{1, 0, 1}});
+    grains.back().fill(1e27);
+  }
+  add_swarm(grains, size);
+  world.admit(std::vector{Shape::sphere()});
+  world.add_grains(grains);
+  world.assemble();
+  const double strain = overlap / (10 * law.contact.shear * law.contact.shear) / (size - overlap);
+  world.stir(Vec3{strain, 0, -strain} / step, {});
+  world.step(step);
+  world.stir(Vec3{-strain / (1 + strain), 0, strain / (1 - strain)} / step, {});
+  world.step(step);
+  const auto is_one_newton = [](const Vec3& force) { return std::abs(norm(force) - 1) < 1e-3; };
+  EXPECT_EQ(std::ranges::count_if(shear_forces(world, spheres), is_one_newton), spheres - 1);
+  const Passage passage = let_swarm_pass(world, spheres, step);
+  EXPECT_GT(passage.hosted.size(), 2 * spheres / 3);
+  EXPECT_LT(passage.most_change, 1e-9);
+}
+
+// Two courses of a wall stand on a slope, held by friction.
 class Wall {
  public:
   static constexpr int bricks = 15;
-  static constexpr int swarm = 300;
   static constexpr double size = 0.01;
 
   Wall(ContactModel model, const SharedShape& shape)
@@ -111,13 +192,7 @@ class Wall {
                         .spin_locked = round});
       weight = 9.81 * grains.back().fill(2650).mass;
     }
-    for (int i = 0; i < swarm && own_rank() == 1; ++i) {
-      grains.push_back({.size = size,
-                        .position = size * Vec3{-10 - 0.1 * i, 0, 1},
-                        .velocity = {0.5, 0, 0},
-                        .motion = Motion::prescribed,
-                        .collides = false});
-    }
+    add_swarm(grains, size);
     weight = greatest_over_ranks(weight);
     world.admit(std::vector{shape, Shape::sphere()});
     world.add({.shape = Shape::plane(), .motion = Motion::fixed, .name = "slope"});
@@ -128,47 +203,20 @@ class Wall {
     world.assemble();
   }
 
-  void advance(double duration) {
-    for (const double end = world.time() + duration; world.time() < end;) world.step(world.laws().hard() ? 1e-3 : 1e-4);
-  }
-
-  // By the two ids.
-  [[nodiscard]] std::vector<Vec3> shear_forces() const {
-    std::vector<Vec3> forces(std::size_t{bricks + 1} * (bricks + 1));
-    for_each_touching_pair(world, [&](const TouchingPair& pair) {
-      const BodyId one = world.bodies().facts(pair.first).id;
-      const BodyId other = world.bodies().facts(pair.second).id;
-      forces.at(std::min(one, other) * (bricks + 1) + std::max(one, other)) += (one < other ? 1.0 : -1.0) * pair.shear;
-    });
-    sum_over_ranks(forces);
-    return forces;
-  }
-
   World world;
   double weight = 0;
 };
 
 void expect_forces_to_last(ContactModel model, const SharedShape& shape) {
   Wall wall(model, shape);
-  wall.advance(0.15);
-  const std::vector<Vec3> before = wall.shear_forces();
-  EXPECT_GT(std::ranges::count_if(before, [&](const Vec3& force) { return norm(force) > 0.03 * wall.weight; }), 14);
-  std::set<BodyId> hosted;
-  double most_change = 0;
-  while (wall.world.time() < 1.1) {
-    wall.advance(1e-3);
-    const std::vector<Vec3> now = wall.shear_forces();
-    for (std::size_t i = 0; i < now.size(); ++i) most_change = std::max(most_change, norm(now[i] - before[i]));
-    int own = 0;
-    wall.world.bodies().for_own_grains([&](std::uint32_t index) {
-      ++own;
-      if (const BodyId id = wall.world.bodies().facts(index).id; id <= Wall::bricks) hosted.insert(id);
-    });
-    ASSERT_EQ(total_over_ranks(own), Wall::bricks + Wall::swarm);
-  }
-  EXPECT_GT(hosted.size(), 2 * Wall::bricks / 3);  // on every rank, so most have moved twice
+  const double step = model == ContactModel::hard ? 1e-3 : 1e-4;
+  while (wall.world.time() < 0.15) wall.world.step(step);
+  const auto is_loaded = [&](const Vec3& force) { return norm(force) > 0.03 * wall.weight; };
+  EXPECT_GT(std::ranges::count_if(shear_forces(wall.world, Wall::bricks + 1), is_loaded), 14);
+  const Passage passage = let_swarm_pass(wall.world, Wall::bricks + 1, step);
+  EXPECT_GT(passage.hosted.size(), 2 * Wall::bricks / 3);  // on every rank, so most have moved twice
   // The hard solver's share of a force among redundant contacts depends a little on how the bodies are split.
-  EXPECT_LT(most_change, (model == ContactModel::hard ? 0.02 : 0.002) * wall.weight);
+  EXPECT_LT(passage.most_change, (model == ContactModel::hard ? 0.02 : 0.002) * wall.weight);
 }
 
 SharedShape brick() { return Shape::solid(box_mesh({1, 1, 1}), 0.01); }
