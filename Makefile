@@ -70,9 +70,9 @@ test-installation: all wheel
 	CXX=$${CXX:-c++} CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(VENV)/pytest tests/installation --verbose
 
 # The long comparisons with papers and theory, which renew docs/validation.md. `ONLY=beads` runs only some.
-validate: mpi
+validate: python mpi
 	@scripts/setup test
-	cmake --build build --target riprap_cuda_host --parallel $(JOBS)
+	cmake --build build --target riprap_cuda_host write_sample_frames --parallel $(JOBS)
 	$(if $(ONLY),,$(VENV)/pytest tests --numprocesses $(JOBS) -m long)
 	$(VENV)/pytest validation --verbose --threads $(JOBS) -k '$(ONLY)'
 
