@@ -4,7 +4,7 @@ import subprocess
 from dataclasses import dataclass
 from statistics import median
 
-from bench.programs import PROGRAM, BenchError
+from bench.programs import LAUNCHER, PROGRAM, BenchError
 
 GRIDS = PROGRAM.with_name("bench_grids")
 
@@ -18,10 +18,11 @@ class GridRun:
 
 
 def run_grid(shape: str, cell: float, path: str, steps: int) -> GridRun:
-    done = subprocess.run([GRIDS, shape, str(cell), path, str(steps)], capture_output=True, text=True, check=False)
+    command = [*LAUNCHER, str(GRIDS), shape, str(cell), path, str(steps)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         raise BenchError(f"{GRIDS.name} did not finish:\n{done.stderr}")
-    return GridRun(*map(float, done.stdout.split()))
+    return GridRun(*map(float, done.stderr.split()))
 
 
 def pace(runs: tuple[GridRun, ...] | list[GridRun]) -> float:
