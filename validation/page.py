@@ -12,11 +12,12 @@ INTRODUCTION = """# Validation
 Each row is the latest measurement of one comparison with a paper, a peer or theory.
 
 ```sh
-make validate               # runs them all, and renews this page
+make validate               # runs them all, in over an hour, and renews this page
 make validate ONLY=beads    # renews the rows of the tests that match, as pytest's -k does, and keeps the rest
 ```
 
 Cases that are named here are reference data, found through `RIPRAP_SHARED`. Without it their rows stay as they are.
+Each instruction set rounds in its own way, so on another processor the rows of grains move as they do with another seed.
 
 | Verdict | Rows | Meaning |
 |---|---|---|

@@ -3,11 +3,12 @@
 **A simulated test.** Two drained tests on 2,000 dense spheres stand in for a laboratory's. The search has 21 trials, on
 specimens of another seed.
 
-**Karlsruhe fine sand.** The friction and the modulus of 300 Voronoi grains in a periodic cell are fitted, in 13 trials,
-to two drained tests of Wichtmann and Triantafyllidis (2016), as compiled by H. Wang (CC BY 4.0). Four other tests are
-then predicted. The grains have the sand's d50 and uniformity, and each specimen has its test's relative density between
-the grains' own loose and dense states. A specimen so small scatters by a degree or two. The grains that fit are so soft
-that they overlap by about 2%, where soft contact between meshes gains energy, so most of these runs end `suspect`.
+**Karlsruhe fine sand.** The friction and the modulus of 1,000 Voronoi grains in a periodic cell are fitted, in 13
+trials, to two drained tests of Wichtmann and Triantafyllidis (2016), as compiled by H. Wang (CC BY 4.0). Four other
+tests are then predicted. The grains have the sand's d50 and uniformity, and each specimen has its test's relative
+density between the grains' own loose and dense states. A specimen so small scatters by a degree or so. The grains that
+fit are so soft that they overlap by about 2%, where soft contact between meshes gains energy, so most of these runs end
+`suspect`.
 
 ![The simulated curves of the six tests, and their errors](calibration.svg)
 """
@@ -27,7 +28,9 @@ from tests.support.clusters import companions  # noqa: F401
 from tests.support.runs import case_text
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "calibration.svg"
-MISSES = {}
+MISSES = {
+    "TMD11": "At 50 kPa the sand peaks 3.5° above TMD8, which is nearly as dense and at 200 kPa. These grains gain 1°."
+}
 FRICTION, MODULUS = "material.solid.friction", "material.solid.young_modulus"
 # By the laboratory's name: the cell pressure in kPa, the relative density, and the strain that takes in its peak.
 FITTED = {"TMD17": (100, 0.785, 0.15), "TMD8": (200, 0.517, 0.15)}
@@ -103,7 +106,7 @@ def test_karlsruhe_sand_is_predicted(riprap, shared, tmp_path, pytestconfig, com
         "shape": {"type": "voronoi", "uniformity": 1, "variants": 100},
         "grading": {"d50": 14e-5, "uniformity": 1.5},
     }
-    case = triaxial(300, 0.15, **grains) | {
+    case = triaxial(1000, 0.15, **grains) | {
         "material": {"solid": material()},
         "apparatus": {"type": "periodic"},
         "measured": {"file": shared / "data" / "lab" / "karlsruhe-fine-sand.csv", "sample": "TMD17"},

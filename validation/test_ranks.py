@@ -13,7 +13,6 @@ from tests.support.cases import floor, material, scene
 
 PEAK = "peak_friction_angle_deg"
 SEVERAL = (2, 3, 4)
-GAINS = "That specimen gains energy through its soft contacts, and ends `suspect` on one rank too."
 
 
 @pytest.fixture
@@ -52,7 +51,7 @@ def test_scans(on_ranks, compare, ranks):
     run = on_ranks("triaxial-scans", ranks)
     compare.source = "Prototype"
     compare.between(f"Scans, {ranks} ranks: peak friction angle", run.results[PEAK], 42, 46, "°")
-    compare.add(f"Scans, {ranks} ranks: verdict", "ok", run.status, run.status == "ok", GAINS if ranks == 4 else "")
+    compare.equals(f"Scans, {ranks} ranks: verdict", run.status, "ok")
 
 
 @pytest.mark.parametrize("ranks", SEVERAL)

@@ -40,7 +40,8 @@ def test_the_controls(reference, compare):
     for start in (0.001, 0.005):
         error = max(b_error(run, b, start) for run, b in zip(runs, B, strict=True))
         compare.under(f"Error in b in any sample past {start:.1%} strain", error, 0.02)
-    compare.report("Axial strain at b = 1, when that along y reaches 10%", runs[-1]["axial_strain"][-1], None, "%")
+    last = runs[-1]["axial_strain"][-1]
+    compare.report("Last axial strain at b = 1, which is under 10% if y gives way first", last, None, "%")
     energy = max(run.quality["energy_error"] for run in runs)
     compare.under("Energy that the ledger lacks, over the work", energy, 0.03, "%")
     mean = max(abs(gaps.mean()) for gaps in stress_gaps(runs))
