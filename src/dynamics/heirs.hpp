@@ -82,8 +82,8 @@ class Heirs {
         patch.ridges[link_of(i, j)] =
             measured ? earlier.ridges[link_of(known[i], known[j])]
                      : static_cast<float>(size_ * shapes.ridge(*sites_[i].point, *sites_[j].point));
-        patch.fadings[link_of(i, j)] =
-            static_cast<float>(fading_over(norm(record.anchor - record_of(j).anchor), overlap));
+        const double span = span_between(norm(record.anchor - record_of(j).anchor), *sites_[i].point, *sites_[j].point);
+        patch.fadings[link_of(i, j)] = static_cast<float>(fading_over(span, overlap));
       }
     }
   }
@@ -99,8 +99,8 @@ class Heirs {
     if (point.gap >= margin || &point == &deepest) return point.gap < margin;
     const double overlap = margin / 5 - lesser(deepest.gap, 0.0);
     // A support lies on a slope, and has no claim until it is nearly as deep.
-    const double yielding =
-        point.support ? overlap / fading_over(norm(point.position - deepest.position), -deepest.gap) : overlap;
+    const double span = span_between(norm(point.position - deepest.position), point, deepest);
+    const double yielding = point.support ? overlap / fading_over(span, -deepest.gap) : overlap;
     return lead_over(point, deepest) + yielding >= 0;
   }
 

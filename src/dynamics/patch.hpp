@@ -23,7 +23,13 @@ inline constexpr double least_claim = 1e-4;
 // the step that can afford a sharper fading.
 inline constexpr double deep_overlap = 0.015;
 
-// `span` is the distance between two points and `overlap` the patch's deepest, both over the size.
+// How far apart two points of a patch act, over the size. Across a crease they are close, but force that passes from
+// one to the other turns, and that is as stiff as a long lever.
+RIPRAP_INLINE double span_between(double distance, const ContactPoint& one, const ContactPoint& other) {
+  return greater(distance, 0.5 * norm(one.normal - other.normal));
+}
+
+// `overlap` is the patch's deepest, over the size.
 RIPRAP_INLINE double fading_over(double span, double overlap) {
   const double depth = greater(overlap / deep_overlap, 1.0);
   return lesser(depth * depth, 8.0) * fading_length / greater(span, 1e-6);

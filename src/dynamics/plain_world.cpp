@@ -82,7 +82,9 @@ PlainWorld::Pair PlainWorld::touch(std::size_t first, std::size_t second, const 
   landscape.share_out(
       laws_.hertz(), [&](int i, int j) { return shapes.ridge(manifold.points[i], manifold.points[j]); },
       [&](int i, int j) {
-        return fading_over(norm(manifold.points[i].position - manifold.points[j].position),
+        const ContactPoint& one = manifold.points[i];
+        const ContactPoint& other = manifold.points[j];
+        return fading_over(span_between(norm(one.position - other.position), one, other),
                            -manifold.points[manifold.deepest()].gap);
       },
       [&](int i, double share) { shares[i] = share; });

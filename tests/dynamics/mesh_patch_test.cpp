@@ -115,5 +115,30 @@ TEST(Patch, NeverPullsAndNeverJumpsAsAPointSinksIn) {
   }
 }
 
+// The force turns as it passes between the two, which acts as a spring that the step does not know of.
+TEST(Patch, IsNotFarStifferAcrossACreaseThanItsLaw) {
+  const double lean = pi / 9;
+  const ContactPoint left{.normal = {-std::sin(lean), 0, std::cos(lean)}};
+  const ContactPoint right{.normal = {std::sin(lean), 0, std::cos(lean)}};
+  const auto sideways_force = [&](double distance, double shift) {
+    Landscape<double> landscape{.count = 2, .overlap = {1 + shift * left.normal.x, 1 + shift * right.normal.x}};
+    double force = 0;
+    landscape.share_out(
+        true, [](int, int) { return 0.0; },
+        [&](int, int) { return fading_over(span_between(distance, left, right), 0); },
+        [&](int i, double share) {
+          force += share * std::pow(landscape.overlap[i], 1.5) * (i == 0 ? left : right).normal.x;
+        });
+    return force;
+  };
+  constexpr double stride = 1e-4;
+  for (const double distance : {0.3, 0.05, 0.005}) {
+    for (int step = 0; step < 5000; ++step) {
+      const double gain = sideways_force(distance, (step + 1) * stride) - sideways_force(distance, step * stride);
+      ASSERT_LT(gain / stride, 2 * 1.5) << distance;  // twice Hertz's stiffness
+    }
+  }
+}
+
 }  // namespace
 }  // namespace riprap
