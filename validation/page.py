@@ -17,7 +17,7 @@ make validate ONLY=beads    # renews the rows of the tests that match, as pytest
 ```
 
 Cases that are named here are reference data, found through `RIPRAP_SHARED`. Without it their rows stay as they are.
-Each instruction set rounds in its own way, so on another processor the rows of grains move as they do with another seed.
+Each instruction set rounds in its own way, so on another processor the rows of grains move as with another seed.
 
 | Verdict | Rows | Meaning |
 |---|---|---|
