@@ -114,6 +114,8 @@ void Experiment::run() {
   if (mechanism_) mechanism_->events.conclude(bench_.summary);
   if (solids_) solids_->conclude(bench_.summary);
   if (grids_) grids_->conclude(bench_.summary);
+  // A run that is resumed from its last checkpoint has been through no stage.
+  if (grids_) bench_.summary.state_hash = grids_->bodies.state_hash();
 }
 
 ClockSettings Experiment::wanted_clock() const {

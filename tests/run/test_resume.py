@@ -1,5 +1,6 @@
 """A run that is stopped and resumed ends as one that was left alone."""
 
+import shutil
 import signal
 import subprocess
 import time
@@ -118,6 +119,24 @@ def test_interrupted_and_killed_it_ends_as_if_left_alone(program, run_case, tmp_
     run = resume(program, tmp_path, "--threads=2")
     assert run.process.returncode == 0, run.process.stderr
     assert_same(run, alone)
+
+
+def timeless(record):
+    if isinstance(record, list):
+        return [timeless(item) for item in record]
+    if isinstance(record, dict):
+        return {key: timeless(value) for key, value in record.items() if key not in ("seconds", "timers")}
+    return record
+
+
+@pytest.mark.parametrize("name", quick(CASES, "meshes", "breaking", "soft balls", "rk4"))
+def test_killed_after_its_last_checkpoint_it_has_the_same_summary(program, run_case, tmp_path, name):
+    alone = run_case(CASES[name], status="finished")
+    (tmp_path / "test.toml").write_text(case_text(CASES[name]))
+    (shutil.copytree(alone.folder, tmp_path / "result") / "summary.json").unlink()
+    run = resume(program, tmp_path, "--threads=1")
+    assert_same(run, alone)
+    assert timeless(run.summary) == timeless(alone.summary)
 
 
 def test_killed_before_any_checkpoint_it_starts_again(program, run_case, tmp_path):
