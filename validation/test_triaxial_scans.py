@@ -6,11 +6,16 @@ program of the same method, so it checks the implementation and not the physics.
 
 from functools import partial
 
+import numpy as np
 import pytest
 
 SOURCE = "Prototype"
 PEAK = "peak_friction_angle_deg"
 SHORT_STRAIN = 0.08  # past the peak
+JOLTS = (
+    "A refresh that finds or drops a loaded point changes a force within one step, before a wall can answer. "
+    "A row of the history may fall on such a step."
+)
 
 
 @pytest.fixture
@@ -26,11 +31,29 @@ def test_dense(scans, compare):
     compare.report("Initial void ratio", run.results["initial_void_ratio"], 0.565)
     compare.source = "Control"
     compare.equals("Verdict", run.status, "ok")
-    lateral = max(abs(run.during("triaxial", f"stress_{2 * axis}") / 1e5 - 1).max() for axis in "xy")
     compare.under("Error in the lateral stress, smoothed as the peak is", run.quality["stress_error"], 0.01, "%")
-    compare.under("Error in the lateral stress, in any one sample", lateral, 0.01, "%")
     compare.equals("Escaped grains", run.quality["escaped"], 0)
     compare.under("Energy from refreshes, over the work", abs(run.quality["refresh_energy"]), 0.03, "%")
+
+
+def test_the_lateral_stress_at_every_step(scans, compare):
+    """The worst step is a rare event, so it is sought in three specimens."""
+    runs = [scans("output.history_every=1e-9", f"seed={seed}") for seed in (1, 2, 3)]
+    stresses = [np.concatenate([run.during("triaxial", f"stress_{2 * axis}") for run in runs]) for axis in "xy"]
+    errors = abs(np.array(stresses) / 1e5 - 1).max(axis=0)
+    compare.source = "Control"
+    compare.under("Error in the lateral stress, in 99 steps of 100", np.quantile(errors, 0.99), 0.01, "%")
+    compare.under("Error in the lateral stress, in any step of three runs", errors.max(), 0.01, "%", miss=JOLTS)
+
+
+@pytest.mark.parametrize(("modulus", "stress"), [("50 GPa", "100 kPa"), ("70 GPa", "10 kPa")])
+def test_as_stiff_as_rock(scans, compare, modulus, stress):
+    run = scans(f"material.stone.young_modulus={modulus}", f"stage.consolidate.stress={stress}")
+    name = f"{modulus} at {stress}"
+    compare.source = "Control"
+    compare.report(f"{name}: peak friction angle", run.results[PEAK], None, "°")
+    compare.equals(f"{name}: verdict", run.status, "ok")
+    compare.under(f"{name}: error in the energy", run.quality["energy_error"], 0.03, "%")
 
 
 def test_spheres_are_far_weaker(scans, compare):

@@ -39,6 +39,13 @@ def test_the_stress_holds_and_the_ledger_closes(run_case, settings):
     assert run.summary["quality"]["energy_error"] < 0.01
 
 
+@pytest.mark.parametrize("seed", [2, 3])
+def test_grains_as_stiff_as_rock_gain_no_energy(run_case, seed):
+    """A contact point that is found late is deep already, and its energy grows with the modulus."""
+    case = triaxial(150, 0.15, shape={"type": "irregular", "variants": 4}) | {"seed": seed}
+    assert run_case(case, "material.solid.young_modulus=5e10").summary["quality"]["energy_error"] < 0.02
+
+
 def test_a_face_centred_array_has_thorntons_strength(run_case, tmp_path):
     # Thornton (1979): σz / σx = 2 (1 + f) / (1 − f).
     pitch = 2e-3 / math.sqrt(2)

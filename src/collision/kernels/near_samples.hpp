@@ -55,20 +55,22 @@ class NearSamples {
   // A lower bound on the gap away from these samples.
   [[nodiscard]] RIPRAP_INLINE float clearance() const { return clearance_; }
 
-  // Calls visit(sample) for each that has no lower one within `beside`.
+  // Calls visit(sample) for each that has no lower one within `beside`, or a gap under `close`.
   template <class Visit>
-  RIPRAP_PORTABLE void for_each_lowest(float beside, const Visit& visit) const {
+  RIPRAP_PORTABLE void for_each_start(float beside, float close, const Visit& visit) const {
     for (int first = 0; first < count_; first += float_width) {
       const Vector own = points_at(first);
       const Floats own_gap = load(gap_ + first);
-      Floats beaten = lane_numbers() + Floats(static_cast<float>(first + 1 - count_));  // where positive
+      Floats beaten(0.0F);  // where positive
       for (int i = 0; i < count_; ++i) {
         beaten = greater(beaten, lesser(own_gap - Floats(gap_[i]),
                                         Floats(beside * beside) - norm2(own - in_lanes({x_[i], y_[i], z_[i]}))));
       }
+      const Floats past_end = lane_numbers() + Floats(static_cast<float>(first + 1 - count_));
       float lanes[float_width];
-      const int lowest = store_unless_positive(beaten, lane_numbers(), lanes);
-      for (int i = 0; i < lowest; ++i) visit(near_[first + static_cast<int>(lanes[i])]);
+      const int starts =
+          store_unless_positive(greater(past_end, lesser(beaten, own_gap - Floats(close))), lane_numbers(), lanes);
+      for (int i = 0; i < starts; ++i) visit(near_[first + static_cast<int>(lanes[i])]);
     }
   }
 

@@ -47,13 +47,14 @@ class SolidPair {
     for (int i = 0; i < earlier.count; ++i) {
       if (!earlier.points[i].support) merge(result, descend(earlier.points[i].position, effort, result), effort);
     }
-    // Between sharp edges, minima lie closer together than samples do.
     const Sample* waiting = nullptr;
     const auto try_waiting = [&] {
       if (waiting != nullptr && !explained(result, *waiting))
         merge(result, descend(midway(*waiting), effort, result), effort);
     };
-    near.for_each_lowest(first_.sharp && second_.sharp ? 0 : 1.5F * spacing_, [&](const Sample& sample) {
+    const float close = nearly_touching(result, effort);
+    // Between sharp edges, minima lie closer together than samples do.
+    near.for_each_start(first_.sharp && second_.sharp ? 0 : 1.5F * spacing_, close, [&](const Sample& sample) {
       if (explained(result, sample)) return;
       // Each waits for the next, so that its fields come from memory while the one before is worked on.
       first_.prefetch(sample.position);
@@ -97,6 +98,14 @@ class SolidPair {
   };
 
   [[nodiscard]] RIPRAP_INLINE Vec3f into(const Vec3f& p) const { return per_size_ * (rotation_ * p) + shift_; }
+
+  // The gap under which a sample is tried whatever its neighbours are, or a bump beside a lower one would be found only
+  // when it was deep. That costs stiff grains most, whose reach is short, and a pair that is deep already least.
+  [[nodiscard]] RIPRAP_PORTABLE float nearly_touching(const Manifold& known, const Effort& effort) const {
+    const float least = spacing_ / 3;
+    if (known.count > 0 && known.points[known.deepest()].gap < -least) return -1;
+    return greater(least, 0.6F * spacing_ - static_cast<float>(effort.reach) / 2);
+  }
 
   // Whether the sample is just the one next to a minimum that is known already.
   [[nodiscard]] RIPRAP_PORTABLE bool explained(const Manifold& manifold, const Sample& sample) const {
