@@ -30,6 +30,6 @@ endif()
 if(RIPRAP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
-  # Clang 19 warns of what libstdc++ 12 itself uses in stable_sort.
-  add_compile_options(-Wno-deprecated-declarations)
+  # Clang warns of what libstdc++ 12 itself uses in stable_sort, and of records that are filled from a flat list.
+  add_compile_options(-Wno-deprecated-declarations -Wno-missing-braces)
 endif()
