@@ -213,7 +213,7 @@ class Reduction {
     for (const auto& [name, part] :
          {std::pair{"stress_xx", 0.0}, {"p", 1.0 / 3}, {"stress_zz", 1.0}, {"cell_pressure", 0.0}}) {
       if (!has(name) || (part > 0 && !has("deviator_stress"))) continue;
-      const auto radial = [part = part](double stress, double deviator) { return stress - part * deviator; };
+      const auto radial = [share = part](double stress, double deviator) { return stress - share * deviator; };
       all.emplace_back(name, part > 0 ? each(radial, name, "deviator_stress") : at(name));
     }
     std::ranges::stable_partition(all, [&](const auto& one) { return is_effective(one.first); });
