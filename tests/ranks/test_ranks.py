@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import statistics
 import subprocess
 import tarfile
 import time
@@ -54,16 +55,22 @@ def from_saved(case, run):
     return case | {"specimen": {"material": "solid", "saved": run.folder / "specimen"}}
 
 
-@pytest.mark.parametrize("case", [PERIODIC, SCANNED, SHEAR_BOX], ids=["periodic", "scanned", "shear-box"])
-def test_a_specimen_that_ranks_have_made_shears_as_on_one(run_case, case):
-    made = run_case(case, ranks=2, status="finished")
-    alone = run_case(from_saved(case, made), status="finished")
-    assert made.summary["grains"] == alone.summary["grains"] == case["specimen"]["count"]
-    assert made.quality["escaped"] == 0
-    assert made.quality["stress_error"] < 0.05
-    assert made.quality.get("energy_error", 0) < 0.03
-    assert made.results[PEAK] == pytest.approx(alone.results[PEAK], abs=1.5)
-    assert made.results["initial_void_ratio"] == pytest.approx(alone.results["initial_void_ratio"], abs=0.003)
+@pytest.mark.parametrize(
+    ("case", "seeds"), [(PERIODIC, 1), (SCANNED, 1), (SHEAR_BOX, 3)], ids=["periodic", "scanned", "shear-box"]
+)
+def test_a_specimen_that_ranks_have_made_shears_as_on_one(run_case, case, seeds):
+    """Among seeds, the difference of the peaks in so small a shear box has a deviation of 0.8°, and no bias."""
+    differences = []
+    for seed in range(1, seeds + 1):
+        made = run_case(case, f"seed={seed}", ranks=2, status="finished")
+        alone = run_case(from_saved(case, made), f"seed={seed}", status="finished")
+        assert made.summary["grains"] == alone.summary["grains"] == case["specimen"]["count"]
+        assert made.quality["escaped"] == 0
+        assert made.quality["stress_error"] < 0.05
+        assert made.quality.get("energy_error", 0) < 0.03
+        assert made.results["initial_void_ratio"] == pytest.approx(alone.results["initial_void_ratio"], abs=0.003)
+        differences.append(made.results[PEAK] - alone.results[PEAK])
+    assert abs(statistics.median(differences)) < 1.5
 
 
 @pytest.fixture(scope="module")
