@@ -166,7 +166,7 @@ class World:
         return Bodies(**self._native.bodies())
 
     def body(self, name: str) -> Body:
-        """One of the case's rigid bodies. It takes no longer among many grains."""
+        """One of the case's rigid bodies. Its cost does not grow with the number of grains."""
         row = {key: column[0] for key, column in self._native.body(name).items()}
         return Body(**{key: value.item() if isinstance(value, np.generic) else value for key, value in row.items()})
 
